@@ -1,0 +1,1 @@
+"""Joins the stages: from a source file to traces, faults and verdicts."""

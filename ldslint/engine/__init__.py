@@ -1,0 +1,1 @@
+"""Runs one work-group of a kernel, all work-items at once, and records a trace."""

@@ -1,0 +1,205 @@
+"""The engine's whole output: what one work-group does to memory, in program order."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from math import prod
+from typing import Literal
+
+from ldslint.engine.algebra import Algebra
+from ldslint.engine.guards import Guard
+from ldslint.engine.terms import Term, Value
+from ldslint.frontend import ir
+from ldslint.frontend.types import Space, Type
+from ldslint.settings import Shape
+from ldslint.source import Span
+
+Operation = Literal["load", "store", "atomic"]
+# How the source spells an access: a whole value, components of a vector, or `vloadN`/`vstoreN`.
+Form = Literal["whole", "components", "elements"]
+
+
+@dataclass(frozen=True)
+class Launch:
+    local_size: Shape
+    sub_group_size: int = 64
+    num_groups: Shape | None = None
+    args: Mapping[str, int] = field(default_factory=dict)
+    local_args: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def items(self) -> int:
+        return prod(self.local_size)
+
+    def item_id(self, item: int) -> Shape:
+        """Work-items are numbered with dimension 0 fastest."""
+        width, height, _ = self.local_size
+        return item % width, item // width % height, item // (width * height)
+
+
+@dataclass(eq=False)
+class Region:
+    """A variable, or the buffer behind a pointer argument."""
+
+    number: int
+    name: str
+    space: Space
+    variable: ir.Variable
+    type: Type  # as declared; for an argument, what it points to
+    size: int | None  # None if the host sizes it and nobody said how
+    is_argument: bool = False
+
+
+@dataclass(eq=False)
+class Site:
+    """One access in the source, to one region. `a[i] += x` is two sites."""
+
+    node: ir.Expr  # a `Location`, or the `Builtin` that accesses memory
+    op: Operation
+    region: Region
+    type: Type  # of the value moved
+    width: int  # bytes from the first that is touched to the last
+    form: Form = "whole"
+    vector: Type | None = None  # "components": the whole vector's type
+    components: tuple[int, ...] = ()  # "components": which; empty if chosen at run time
+    is_update: bool = False  # half of `+=` or `++`
+
+    @property
+    def span(self) -> Span:
+        return self.node.extent.span
+
+
+@dataclass(eq=False)
+class LoopRun:
+    """One execution of a loop.
+
+    Its first iterations are traced one by one. If it runs long, or nobody knows how long, a
+    general iteration over `counter` (from 0) stands for all the rest.
+    """
+
+    node: ir.Loop
+    unrolled: int = 0
+    counter: Term | None = None
+    remaining: int | None = 0  # iterations that the general one stands for; None if unknown
+    is_fixed: bool = True  # the work-item ids alone decide how often it runs
+
+
+# A loop and the number of an iteration in it, or None for the general one.
+Iteration = tuple[LoopRun, int | None]
+
+
+@dataclass(eq=False, slots=True)
+class Event:
+    index: int  # rises in program order
+    guard: Guard
+    loops: tuple[Iteration, ...]  # outermost first
+    # The barrier intervals that it may lie in, each with the further condition that it does.
+    intervals: Mapping[int, Guard]
+    # The statement being run in the kernel, and in each function that has been entered.
+    stack: tuple[ir.Stmt, ...]
+    # Repeats an iteration that other events cover, so that a back edge can be checked.
+    is_echo: bool
+
+
+@dataclass(eq=False, slots=True)
+class Access(Event):
+    site: Site
+    address: Value  # in bytes from the region's start; for "components", of the whole vector
+    value: Value | None  # stored, or loaded
+    volatile: bool
+    statement: int  # equal for the accesses of one execution of one statement
+    sub_group_phase: Value  # how many sub-group barriers have been passed
+    copies: Mapping[Copy, Guard]  # asynchronous copies that are still under way
+
+
+@dataclass(eq=False, slots=True)
+class Sync(Event):
+    """A barrier, a fence, or a function that the whole group must call together."""
+
+    node: ir.Builtin
+    kind: Literal["barrier", "sub-group-barrier", "fence", "collective"]
+    orders_local: bool = False
+    orders_global: bool = False
+    flags: Value = 0
+    agreed: tuple[Value, ...] = ()  # arguments that must be equal across the group
+    opens: int | None = None  # the interval that begins here
+
+
+@dataclass(eq=False, slots=True)
+class Copy(Event):
+    """An asynchronous copy into (`op` is "store") or out of local memory."""
+
+    node: ir.Builtin
+    op: Operation
+    region: Region
+    address: Value
+    length: Value  # in bytes
+    event: Value
+    copies: Mapping[Copy, Guard]
+
+
+@dataclass(eq=False, slots=True)
+class Output(Event):
+    """A value that leaves the group: a store to global memory or to an image, or a `printf`."""
+
+    span: Span
+    values: tuple[Value, ...]
+
+
+@dataclass(frozen=True)
+class Ticket:
+    """What an atomic addition returns: `amount` values that no other work-item gets."""
+
+    access: Access
+    amount: Value
+
+
+@dataclass(frozen=True)
+class Spin:
+    """A loop that changes nothing, and ends once `polled` global memory meets `until`."""
+
+    loop: ir.Loop
+    polled: Access
+    until: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Gap:
+    """Something that was not understood, and that rules out a proof."""
+
+    span: Span
+    reason: str
+    hides_effects: bool = False  # it may be a barrier, or write local memory
+
+
+@dataclass(eq=False)
+class Trace:
+    kernel: ir.Function
+    launch: Launch
+    algebra: Algebra
+    regions: list[Region] = field(default_factory=list)  # local ones only
+    accesses: list[Access] = field(default_factory=list)  # to local memory
+    global_accesses: list[Access] = field(default_factory=list)
+    syncs: list[Sync] = field(default_factory=list)
+    copies: list[Copy] = field(default_factory=list)
+    outputs: list[Output] = field(default_factory=list)
+    spins: list[Spin] = field(default_factory=list)
+    gaps: list[Gap] = field(default_factory=list)
+    unawaited: Mapping[Copy, Guard] = field(default_factory=dict)  # when the kernel ends
+    assumed: tuple[Term, ...] = ()  # conditions that the host guarantees
+    dimensions: set[int] = field(default_factory=set)  # in which it asks for a local id or size
+    uses_sub_groups: bool = False
+    missing: set[str] = field(default_factory=set)  # undefined names that it evaluated
+    cut_short: Gap | None = None  # why the run stopped early
+
+    @property
+    def sites(self) -> list[Site]:
+        return list(dict.fromkeys(access.site for access in self.accesses))
+
+    @property
+    def lds_bytes(self) -> int | None:
+        """The size of the arguments and of the variables in use: a compiler drops the others."""
+        used = {a.site.region for a in self.accesses} | {c.region for c in self.copies}
+        sizes = [region.size for region in self.regions if region.is_argument or region in used]
+        return None if None in sizes else sum(size or 0 for size in sizes)

@@ -1,0 +1,105 @@
+"""Preprocessing tokens. Each knows where it is spelled and which macro uses produced it."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ldslint.source import FILLER, SourceFile, Span
+
+_COMMENT = r"//[^\n]*|/\*[^*]*+(?:\*(?!/)[^*]*+)*+\*/"
+_QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+_TOKEN = re.compile(
+    rf"""(?:\s+|{_COMMENT})*+
+    ( (?:[^\W\d]|\$)[\w$]* | [;,()\[\]{{}}] | \.?\d(?:[eEpP][-+]|[\w.])* | {_QUOTED}
+    | \.\.\. | <<= | >>= | -> | \+\+ | -- | << | >> | && | \|\| | \#\# | /\*[\s\S]*
+    | [-+*/%&|^<>=!]= | \S | \Z )""",
+    re.VERBOSE,
+)
+_BLANK = rf"(?:[^\S\n]|{_COMMENT})*+"
+_LINE = rf"""(?:[^\n"'/]++|{_COMMENT}|{_QUOTED}|["'/])*+"""
+_UP_TO_DIRECTIVE = re.compile(rf"(?:{_BLANK}(?!\#){_LINE}\n)*+{_BLANK}(\#{_LINE})")
+_SPLICE = re.compile(rf"(?:\\{FILLER}*[ \t]*\r?\n|{FILLER})+")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+
+
+class SourceFault(Exception):  # noqa: N818
+    """Source that cannot be read on: a syntax error, or input past a limit (`is_limit`)."""
+
+    def __init__(self, message: str, span: Span, *, is_limit: bool = False) -> None:
+        super().__init__(message)
+        self.message, self.span, self.is_limit = message, span, is_limit
+
+
+@dataclass(slots=True, eq=False)
+class MacroUse:
+    name: Token  # as used; its own `use` continues the chain outwards
+    span: Span  # the outermost use, in the text that the user wrote
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    text: str
+    source: SourceFile
+    start: int
+    end: int
+    spaced: bool = False
+    use: MacroUse | None = None  # set if the token comes from a macro's body
+    painted: bool = False  # names a macro that was being expanded, so it never expands
+
+    @property
+    def spelling(self) -> Span:
+        return Span(self.source, self.start, self.end)
+
+    @property
+    def span(self) -> Span:
+        return self.use.span if self.use else self.spelling
+
+
+def is_name(text: str) -> bool:
+    return text[0].isalpha() or text[0] in "_$"
+
+
+def span_of(tokens: Sequence[Token]) -> Span:
+    """The user's text that produced these tokens."""
+    spans = [token.span for token in tokens]
+    source = spans[0].source
+    spans = [span for span in spans if span.source is source]
+    return Span(source, min(span.start for span in spans), max(span.end for span in spans))
+
+
+class Scanner:
+    """Cuts a file into directives and the text between them, and either into tokens."""
+
+    def __init__(self, source: SourceFile) -> None:
+        self.source = source
+        code = _LONE_RETURN.sub("\n", source.code).replace("\x1a", " ").replace("\ufeff", " ")
+        self._joints: list[int] = []
+        self._removed = [0]
+        for splice in _SPLICE.finditer(code):
+            self._joints.append(splice.start() - self._removed[-1])
+            self._removed.append(self._removed[-1] + len(splice[0]))
+        self.text = _SPLICE.sub("", code) if self._joints else code
+
+    def next_directive(self, start: int) -> tuple[int, int] | None:
+        found = _UP_TO_DIRECTIVE.match(self.text, start)
+        return found.span(1) if found else None
+
+    def tokens(self, start: int = 0, end: int | None = None) -> list[Token]:
+        source = self.source
+        matches = _TOKEN.finditer(self.text, start, len(self.text) if end is None else end)
+        tokens = [Token(m[1], source, (at := m.start(1)), m.end(), at > m.start()) for m in matches]
+        while tokens and not tokens[-1].text:
+            tokens.pop()
+        if self._joints:
+            joints, removed = self._joints, self._removed
+            for token in tokens:
+                token.start += removed[bisect_right(joints, token.start)]
+                token.end += removed[bisect_right(joints, token.end - 1)]
+        return tokens
+
+
+def tokenize(text: str, name: str = "<command line>") -> list[Token]:
+    return Scanner(SourceFile(name, text)).tokens()

@@ -1,0 +1,161 @@
+"""Types, with the sizes and alignments of a 64-bit device."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+
+class Space(Enum):
+    PRIVATE = "private"
+    LOCAL = "local"
+    GLOBAL = "global"
+    CONSTANT = "constant"
+    GENERIC = "generic"  # a pointer that names no space
+
+
+class Type:
+    name: str
+    size: int
+    align: int
+
+
+@dataclass(eq=False)
+class Opaque(Type):
+    """`void`, an image, a sampler, or a type that the source never defines (`guessed`)."""
+
+    name: str
+    size: int
+    align: int
+    guessed: bool = False
+
+
+@dataclass(eq=False)
+class Integer(Type):
+    name: str
+    size: int
+    signed: bool
+
+    def __post_init__(self) -> None:
+        self.align = self.size
+        self.bits = 8 * self.size
+        self.lowest = -(1 << self.bits - 1) if self.signed else 0
+        self.highest = 1 if self.name == "bool" else self.lowest + (1 << self.bits) - 1
+
+
+@dataclass(eq=False)
+class Real(Type):
+    name: str
+    size: int
+
+    def __post_init__(self) -> None:
+        self.align = self.size
+
+
+@dataclass(unsafe_hash=True)
+class Vector(Type):
+    element: Type
+    count: int
+
+    def __post_init__(self) -> None:
+        self.name = f"{self.element.name}{self.count}"
+        self.size = self.align = self.element.size * (4 if self.count == 3 else self.count)
+
+
+@dataclass(unsafe_hash=True)
+class Pointer(Type):
+    target: Type
+    space: Space
+    volatile: bool = False  # of the target
+
+    def __post_init__(self) -> None:
+        self.name = f"{self.target.name} *"
+        self.size = self.align = 8
+
+
+@dataclass(unsafe_hash=True)
+class Array(Type):
+    element: Type
+    count: int
+
+    def __post_init__(self) -> None:
+        self.name = f"{self.element.name}[{self.count}]"
+        self.size, self.align = self.element.size * self.count, self.element.align
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: Type
+    offset: int
+    volatile: bool = False
+
+
+@dataclass(eq=False)
+class Struct(Type):
+    """A struct or a union. The members of an anonymous member are listed as its own."""
+
+    name: str
+    is_union: bool = False
+    fields: dict[str, Field] = field(default_factory=dict)
+    size: int = 0
+    align: int = 1
+
+
+VOID = Opaque("void", 1, 1)
+UNKNOWN = Opaque("unknown", 4, 4, guessed=True)
+BOOL = Integer("bool", 1, signed=False)
+INTEGERS = {
+    (size, signed): Integer(name if signed else f"u{name}", size, signed)
+    for size, name in ((1, "char"), (2, "short"), (4, "int"), (8, "long"))
+    for signed in (True, False)
+}
+REALS = {2: Real("half", 2), 4: Real("float", 4), 8: Real("double", 8)}
+INT, UINT = INTEGERS[4, True], INTEGERS[4, False]
+LONG, ULONG = INTEGERS[8, True], INTEGERS[8, False]
+FLOAT = REALS[4]
+
+
+def is_guessed(of: Type) -> bool:
+    return isinstance(of, Opaque) and of.guessed
+
+
+def scalar_of(of: Type) -> Type:
+    return of.element if isinstance(of, Vector) else of
+
+
+def element_of(of: Type) -> Type:
+    """The element of an array of any rank."""
+    while isinstance(of, Array):
+        of = of.element
+    return of
+
+
+def promoted(of: Type) -> Type:
+    return INT if isinstance(of, Integer) and of.size < 4 else of
+
+
+def common_type(left: Type, right: Type) -> Type:
+    """The usual arithmetic conversions; a scalar beside a vector is widened to it."""
+    for kind in (Vector, Pointer, Struct):
+        for side in (left, right):
+            if isinstance(side, kind):
+                return side
+    reals = [side for side in (left, right) if isinstance(side, Real)]
+    if reals:
+        return max(reals, key=lambda real: real.size)
+    left, right = promoted(left), promoted(right)
+    if isinstance(left, Integer) and isinstance(right, Integer):
+        return max(left, right, key=lambda side: (side.size, not side.signed))
+    return right if isinstance(left, Integer) else left
+
+
+def truth_type(of: Type) -> Type:
+    """The type of a comparison between two values of this type."""
+    if isinstance(of, Vector):
+        return Vector(INTEGERS.get((of.element.size, True), INT), of.count)
+    return INT
+
+
+def round_up(value: int, multiple: int) -> int:
+    return -(-value // multiple) * multiple

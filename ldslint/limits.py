@@ -1,0 +1,12 @@
+"""Every bound on input and work. None is a time, so results are the same on every machine."""
+
+FILE_BYTES = 16 << 20
+INCLUDE_DEPTH = 100
+INCLUDES = 20_000
+TOKENS = 3_000_000
+MACRO_NESTING = 200
+NESTING = 250
+GROUP_SIZE = 4096
+STEPS_PER_KERNEL = 1_500_000
+QUERIES_PER_KERNEL = 400
+SOLVER_EFFORT = 300_000

@@ -1,0 +1,111 @@
+"""A file's text, and places in it."""
+
+import codecs
+import re
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from ldslint import limits
+
+# Stands in `SourceFile.code` for a character that is skipped without separating tokens.
+FILLER = "\0"
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
+)
+
+
+class SourceError(Exception):
+    """A file cannot be read as text. The message names the cause, not the file."""
+
+
+@dataclass(frozen=True, order=True)
+class Position:
+    """Rows and columns start at 1; columns count code points."""
+
+    row: int
+    column: int
+
+
+@dataclass(eq=False)
+class SourceFile:
+    """Decoded text with its own line ends; `bom + text.encode(encoding)` gives the bytes back."""
+
+    name: str
+    text: str
+    encoding: str = "utf-8"
+    bom: bytes = b""
+    # For a kernel inside a host file: `text` at the same length, with all else blanked out.
+    masked: str | None = field(default=None, repr=False)
+
+    @property
+    def code(self) -> str:
+        return self.text if self.masked is None else self.masked
+
+    @cached_property
+    def line_starts(self) -> list[int]:
+        return [0, *(end.end() for end in _LINE_END.finditer(self.text))]
+
+    def position(self, offset: int) -> Position:
+        row = bisect_right(self.line_starts, offset)
+        return Position(row, offset - self.line_starts[row - 1] + 1)
+
+    def offset(self, position: Position) -> int:
+        return self.line_starts[position.row - 1] + position.column - 1
+
+    def line(self, row: int) -> str:
+        starts = self.line_starts
+        end = starts[row] if row < len(starts) else len(self.text)
+        return self.text[starts[row - 1] : end].rstrip("\r\n")
+
+
+@dataclass(frozen=True)
+class Span:
+    """The characters from `start` up to, and not including, `end`."""
+
+    source: SourceFile
+    start: int
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.source.text[self.start : self.end]
+
+    @property
+    def location(self) -> Position:
+        return self.source.position(self.start)
+
+    @property
+    def end_location(self) -> Position:
+        return self.source.position(self.end)
+
+
+def decode(name: str, data: bytes) -> SourceFile:
+    if len(data) > limits.FILE_BYTES:
+        raise SourceError(f"larger than the limit of {limits.FILE_BYTES >> 20} MiB")
+    bom, encoding = next((m for m in _MARKS if data.startswith(m[0])), (b"", "utf-8"))
+    try:
+        text = data[len(bom) :].decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding != "utf-8":
+            raise SourceError(f"not valid {encoding} at byte {error.start}") from None
+        encoding = "latin-1"
+        text = data[len(bom) :].decode(encoding)
+    if "\0" in text.rstrip("\0"):
+        raise SourceError("holds NUL bytes: a binary file, or UTF-16 with no byte-order mark")
+    return SourceFile(name, text, encoding, bom)
+
+
+def read_source(name: str) -> SourceFile:
+    try:
+        with Path(name).open("rb") as file:
+            return decode(name, file.read(limits.FILE_BYTES + 1))
+    except OSError as error:
+        raise SourceError(error.strerror or str(error)) from None
