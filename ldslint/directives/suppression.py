@@ -1,0 +1,170 @@
+"""Drops the findings that a comment silences, and notes the comments that do nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic, Place
+from ldslint.directives.facts import KERNEL_FACTS
+from ldslint.directives.syntax import (
+    Directive,
+    comments_in,
+    directives_in,
+    unknown_name,
+)
+from ldslint.source import FILLER, SourceFile
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+
+_UNUSED = "unused-suppression"
+_STATEMENT = re.compile(r"\s*(#[^\r\n]*|[^;{}]*)")
+_CONDITIONAL = re.compile(r"(?<![^\r\n])[ \t]*#[ \t]*(if|endif)")
+
+
+@dataclass
+class _Silencer:
+    directive: Directive
+    rows: range
+    kernels: Collection[str] = ()
+    used: set[str] = field(default_factory=set)
+
+    def silences(self, diagnostic: Diagnostic) -> bool:
+        if diagnostic.code not in self.directive.value:
+            return False
+        places = (diagnostic.place, *(related.place for related in diagnostic.related))
+        if diagnostic.kernel in self.kernels or any(map(self._touches, places)):
+            self.used.add(diagnostic.code)
+            return True
+        return False
+
+    def _touches(self, place: Place) -> bool:
+        return place.filename == self.directive.span.source.name and (
+            place.location.row in self.rows or place.end_location.row in self.rows
+        )
+
+
+class _Layout:
+    """Tells which code of one file a directive stands beside."""
+
+    def __init__(self, source: SourceFile, analysis: FileAnalysis) -> None:
+        self.source = source
+        self.directives = directives_in(source)
+        self._kernels = [k for k in analysis.kernels if k.whole.source.name == source.name]
+
+    @cached_property
+    def _code(self) -> str:
+        """The file with its comments blanked."""
+        source = self.directives[0].span.source
+        pieces, end = [], 0
+        for comment in comments_in(source):
+            pieces += [
+                source.code[end : comment.start],
+                " " * (comment.end - comment.start),
+            ]
+            end = comment.end
+        return "".join([*pieces, source.code[end:]]).replace(FILLER, " ")
+
+    def kernels_at(self, directive: Directive) -> list[KernelAnalysis]:
+        return [k for k in self._kernels if k.previous_end <= directive.span.start < k.whole.end]
+
+    def is_conditional(self, directive: Directive) -> bool:
+        before = _CONDITIONAL.findall(self._code, 0, directive.span.start)
+        return before.count("if") > before.count("endif")
+
+    def silencer(self, directive: Directive) -> _Silencer:
+        if directive.keyword == "file-ignore":
+            return _Silencer(directive, range(1, len(self.source.line_starts) + 1))
+        rows, kernels = self._rows(directive), self.kernels_at(directive)
+        if directive.keyword == "ignore":
+            kernels = [kernel for kernel in kernels if kernel.span.location.row in rows]
+        if not kernels:
+            return _Silencer(directive, rows if directive.keyword == "ignore" else range(0))
+        last = max(kernel.whole.end_location.row for kernel in kernels)
+        first = min(kernel.whole.location.row for kernel in kernels)
+        return _Silencer(directive, range(first, last + 1), [kernel.name for kernel in kernels])
+
+    def _rows(self, directive: Directive) -> range:
+        """The comment's own line if that holds code, else those of the next statement."""
+        comment = directive.comment
+        row = comment.location.row
+        if self._code[self.source.line_starts[row - 1] : comment.start].strip():
+            return range(row, row + 1)
+        start, end = next(_STATEMENT.finditer(self._code, comment.end)).span(1)
+        return range(self.source.position(start).row, self.source.position(end).row + 1)
+
+
+def suppress(
+    diagnostics: Iterable[Diagnostic],
+    analysis: FileAnalysis,
+    selected_rules: Collection[str],
+) -> list[Diagnostic]:
+    """The diagnostics that no comment silences, and an `unused-suppression` note where due."""
+    found = list(diagnostics)
+    headers = [header for header in analysis.program.dependencies.values() if header]
+    sources = {source.name: source for source in (*headers, analysis.source)}
+    layouts = {name: _Layout(source, analysis) for name, source in sources.items()}
+    silencers = [
+        layout.silencer(_with_known_rules(directive))
+        for layout in layouts.values()
+        for directive in layout.directives
+        if directive.keyword.endswith("ignore")
+    ]
+
+    def unsilenced(candidates: Iterable[Diagnostic]) -> list[Diagnostic]:
+        # Every silencer is asked, so that a comment on each end of a race counts as used.
+        return [d for d in candidates if not sum(each.silences(d) for each in silencers)]
+
+    kept = unsilenced(found)
+    if _UNUSED in selected_rules and _saw_everything(analysis, found):
+        # A header's comment may serve another file that includes it.
+        layout = layouts[analysis.source.name]
+        kept += unsilenced(_idle_directives(layout, silencers, selected_rules))
+    return kept
+
+
+def _with_known_rules(directive: Directive) -> Directive:
+    from ldslint.rules import RULES
+
+    for name in directive.value:
+        if name not in RULES:
+            raise unknown_name(directive.span, "rule", name, RULES)
+    return directive
+
+
+def _saw_everything(analysis: FileAnalysis, found: list[Diagnostic]) -> bool:
+    return bool(analysis.kernels) and not (
+        analysis.settings.kernels
+        or any(kernel.skipped for kernel in analysis.kernels)
+        or any(diagnostic.code == "syntax-error" for diagnostic in found)
+    )
+
+
+def _idle_directives(
+    layout: _Layout, silencers: list[_Silencer], selected_rules: Collection[str]
+) -> Iterator[Diagnostic]:
+    used = {silencer.directive.span: silencer.used for silencer in silencers}
+    for directive in layout.directives:
+        keyword = directive.keyword
+        if keyword in {*KERNEL_FACTS, "kernel-ignore"} and not layout.kernels_at(directive):
+            message = f"this `{keyword}` directive belongs to no kernel"
+            advice = "move it directly above a kernel, or into its body"
+        elif directive.span in used:
+            idle = [
+                f"`{rule}`"
+                for rule in directive.value
+                if rule in selected_rules and rule != _UNUSED and rule not in used[directive.span]
+            ]
+            if not idle:
+                continue
+            message = f"this directive silences no {' or '.join(idle)} finding"
+            advice = f"remove {'it' if len(idle) == len(directive.value) else ', '.join(idle)}"
+        else:
+            continue
+        # Code under `#if` may be compiled, and need the directive, with other options.
+        if not layout.is_conditional(directive):
+            yield Diagnostic(_UNUSED, "note", message, Place.of(directive.span), help=advice)

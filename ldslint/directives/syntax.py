@@ -1,0 +1,138 @@
+"""Finds the directives in a file's comments and reads their arguments."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from ldslint.embedded import unwrap
+from ldslint.settings import Shape, UsageError
+from ldslint.source import FILLER, SourceFile, Span
+
+_COMMENT_OR_LITERAL = re.compile(
+    r"""(?P<comment>//[^\r\n]*|/\*.*?(?:\*/|\Z))
+    | "(?:[^"\\\r\n]|\\.)*+" | '(?:[^'\\\r\n]|\\.)*+'""",
+    re.DOTALL | re.VERBOSE,
+)
+# A directive opens a comment or one of its lines. `//` or ` -- ` starts a remark.
+_DIRECTIVES = re.compile(
+    rf"(?:(?<!/)/[/*][/*!]*+|[\r\n])[ \t*{FILLER}]*+ldslint:((?:(?!\*/|//|\s--\s)[^\r\n])*)"
+)
+_ONE_DIRECTIVE = re.compile(rf"[^;\s{FILLER}](?:[^;]*[^;\s{FILLER}])?")
+_KEYWORD = re.compile(r"[\w-]*")
+_INTEGER = r"[-+]?(?:0[xX][0-9a-fA-F]{1,16}|[0-9]{1,20})"
+
+
+@dataclass(frozen=True)
+class Directive:
+    keyword: str
+    value: Any  # what the keyword's reader in `_FORMS` returns
+    span: Span
+    comment: Span
+
+
+def error_at(span: Span, message: str) -> UsageError:
+    at = span.location
+    return UsageError(f"{span.source.name}:{at.row}:{at.column}: {message}")
+
+
+def unknown_name(span: Span, what: str, name: str, known: Iterable[str]) -> UsageError:
+    names = sorted(known)
+    nearest = get_close_matches(name, names, n=1)
+    hint = f"did you mean `{nearest[0]}`?" if nearest else f"choose from {', '.join(names)}"
+    return error_at(span, f"unknown {what} `{name}`; {hint}")
+
+
+def _groups(pattern: str, text: str) -> tuple[str, ...]:
+    match = re.fullmatch(pattern, text)
+    if not match:
+        raise ValueError(text)
+    return match.groups()
+
+
+def _integer(text: str) -> int:
+    return int(text, 16 if "x" in text.lower() else 10)
+
+
+def _rules(text: str) -> tuple[str, ...]:
+    (names,) = _groups(r"\[\s*([\w-]+(?:\s*,\s*[\w-]+)*)[\s,]*\].*", text)
+    return tuple(dict.fromkeys(name.strip() for name in names.split(",")))
+
+
+def _shape(text: str) -> Shape:
+    positive = r"\s*([1-9][0-9]{0,8})\s*"
+    sizes = _groups(rf"=?{positive}(?:[,x]{positive})?(?:[,x]{positive})?", text)
+    x, y, z = (int(size or 1) for size in sizes)
+    return x, y, z
+
+
+def _argument(text: str) -> tuple[str, int]:
+    name, value = _groups(rf"([^\W\d](?:[\w.\[\]]|->)*)\s*=\s*({_INTEGER})", text)
+    return name, _integer(value)
+
+
+def _local_argument(text: str) -> tuple[str, int]:
+    name, size = _argument(text)
+    if size <= 0:
+        raise ValueError(text)
+    return name, size
+
+
+def _expression(text: str) -> str:
+    return _groups(r"([^=].*)", text)[0]
+
+
+def _macro(text: str) -> tuple[str, str]:
+    name, value = _groups(r"([^\W\d]\w*(?:\([^()]*\))?)\s*(?:=\s*(.*))?", text)
+    return name, "1" if value is None else value
+
+
+_FORMS: dict[str, tuple[Callable[[str], Any], str]] = {
+    "ignore": (_rules, "ignore[RULE, ...]"),
+    "kernel-ignore": (_rules, "kernel-ignore[RULE, ...]"),
+    "file-ignore": (_rules, "file-ignore[RULE, ...]"),
+    "local-size": (_shape, "local-size=X[,Y[,Z]]"),
+    "local-arg": (_local_argument, "local-arg NAME=BYTES"),
+    "arg": (_argument, "arg NAME=INTEGER"),
+    "assume": (_expression, "assume EXPRESSION"),
+    "define": (_macro, "define NAME[=VALUE]"),
+}
+
+
+def _read(text: str, span: Span, comment: Span) -> Directive:
+    keyword = _KEYWORD.findall(text)[0]
+    if keyword not in _FORMS:
+        raise unknown_name(span, "directive", keyword or text, _FORMS)
+    reader, form = _FORMS[keyword]
+    try:
+        return Directive(keyword, reader(text[len(keyword) :].strip()), span, comment)
+    except ValueError:
+        raise error_at(span, f"cannot read the directive `{text}`; write `{form}`") from None
+
+
+def comments_in(source: SourceFile) -> Iterator[Span]:
+    for match in _COMMENT_OR_LITERAL.finditer(source.code):
+        if match["comment"]:
+            yield Span(source, *match.span())
+
+
+def directives_in(source: SourceFile) -> tuple[Directive, ...]:
+    """In the order of the text. Raises `UsageError` at the first that is malformed."""
+    return _scan(source) if "ldslint:" in source.code else ()
+
+
+@lru_cache(maxsize=16)
+def _scan(source: SourceFile) -> tuple[Directive, ...]:
+    source = unwrap(source)
+    found = []
+    for comment in comments_in(source):
+        for line in _DIRECTIVES.finditer(source.code, comment.start, comment.end):
+            parts = list(_ONE_DIRECTIVE.finditer(source.code, *line.span(1)))
+            if not parts:
+                raise error_at(comment, "`ldslint:` is followed by no directive")
+            for part in parts:
+                span = Span(source, *part.span())
+                found.append(_read(part[0].replace(FILLER, ""), span, comment))
+    return tuple(found)
