@@ -1,0 +1,1 @@
+"""GPUs as data, and what follows from it: bank conflicts and occupancy."""
