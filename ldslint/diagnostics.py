@@ -9,6 +9,8 @@ from ldslint.source import Position, Span
 Severity = Literal["error", "warning", "note"]
 Verdict = Literal["proved", "found", "undecided"]
 
+RANK: Mapping[Severity, int] = {"note": 0, "warning": 1, "error": 2}
+
 
 @dataclass(frozen=True, order=True)
 class Place:
@@ -67,3 +69,4 @@ class KernelSummary:
     accesses: int
     exact: int
     races: Verdict
+    variant: str | None = None  # where the configuration checks the file in several ways

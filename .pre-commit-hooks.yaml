@@ -1,0 +1,8 @@
+- id: ldslint
+  name: ldslint
+  description: Find bank conflicts, races and missing barriers in OpenCL C local memory.
+  entry: ldslint check --force-exclude
+  language: python
+  # For a header, ldslint checks the kernel files that include it.
+  files: \.(cl|clh|ocl|opencl|clinc|h|hpp|inc|inl)$
+  require_serial: true

@@ -1,0 +1,93 @@
+"""The Python API. Its names are public as members of the `ldslint` package."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypedDict, Unpack
+
+from ldslint.batch.baseline import apply_baselines
+from ldslint.batch.report import Report, report_of
+from ldslint.batch.run import Run
+from ldslint.checker import FileResult
+from ldslint.config import values
+from ldslint.config.layer import CALLER_KEYS, read_layer
+from ldslint.config.project import Project
+from ldslint.diagnostics import Severity
+from ldslint.settings import UsageError
+from ldslint.source import SourceError, decode
+
+PathLike = str | os.PathLike[str]
+
+
+class Options(TypedDict, total=False):
+    """The keys of the configuration, with `_` for `-`, and `kernels` for `--kernel`."""
+
+    defines: Mapping[str, str | int | float] | Sequence[str]
+    undefines: Sequence[str]
+    include_dirs: Sequence[PathLike]
+    includes: Sequence[PathLike]
+    cl_std: str
+    build_options: str | Sequence[str]
+    local_size: int | Sequence[int]
+    num_groups: int | Sequence[int]
+    args: Mapping[str, int]
+    local_args: Mapping[str, int]
+    assume: Sequence[str]
+    sub_group_size: int
+    kernels: Sequence[str]
+    target: str | Sequence[str]
+    compute_units: int
+    registers: int
+    select: Sequence[str]
+    extend_select: Sequence[str]
+    ignore: Sequence[str]
+    severity: Mapping[str, Severity]
+    min_degree: int
+    fail_on: Severity
+    variants: Sequence[Mapping[str, Any]]
+    exclude: Sequence[str]
+    force_exclude: bool
+    baseline: PathLike
+
+
+def check_source(
+    source: str | bytes,
+    filename: PathLike = "<source>",
+    *,
+    config: PathLike | None = None,
+    **options: Unpack[Options],
+) -> Report:
+    """Check OpenCL C text. Only a `config` that is named is read. Raises UsageError."""
+    run = Run(_project(options, config, isolated=config is None))
+    data = source if isinstance(source, bytes) else source.encode("utf-8", "replace")
+    try:
+        file = decode(os.fspath(filename), data)
+    except SourceError as error:
+        raise UsageError(f"{os.fspath(filename)}: {error}") from None
+    return _report(run, run.check_source(file))
+
+
+def check_paths(
+    paths: PathLike | Iterable[PathLike],
+    *,
+    config: PathLike | None = None,
+    isolated: bool = False,
+    jobs: int = 1,
+    **options: Unpack[Options],
+) -> Report:
+    """Check files and folders as `ldslint check --no-cache` does. Raises UsageError."""
+    if jobs < 1:
+        raise UsageError(f"jobs: must be at least 1, got {jobs}")
+    run = Run(_project(options, config, isolated), jobs=jobs)
+    listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+    return _report(run, run.check_paths(values.texts(listed)))
+
+
+def _project(options: Options, config: PathLike | None, isolated: bool) -> Project:
+    given = {key.replace("_", "-"): value for key, value in options.items() if value is not None}
+    layer = read_layer(given, CALLER_KEYS, "", lambda key: key.replace("-", "_"))
+    return Project(layer, config=None if config is None else os.fspath(config), isolated=isolated)
+
+
+def _report(run: Run, results: Sequence[FileResult]) -> Report:
+    remaining, baselined = apply_baselines(results, run.project, run.texts)
+    return report_of(remaining, run.project, baselined)

@@ -1,0 +1,1 @@
+"""Checking many files: which ones, the cache, the workers and the baseline."""

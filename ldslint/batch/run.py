@@ -1,0 +1,133 @@
+"""Decides which files to check, and checks them: from the cache, here, or in workers."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pathlib import Path
+
+from ldslint.batch.cache import Cache
+from ldslint.batch.report import merge_results
+from ldslint.batch.texts import Texts
+from ldslint.checker import FileResult, check_file
+from ldslint.config.project import Project
+from ldslint.config.resolved import FileConfig
+from ldslint.discovery import SUFFIXES, find_sources, includers
+from ldslint.project import clear_cache
+from ldslint.settings import UsageError
+from ldslint.source import SourceError, SourceFile
+from ldslint.suggestions import unknown
+
+
+@dataclass
+class Run:
+    project: Project
+    cache: Cache | None = None
+    jobs: int = 1
+    progress: Callable[[int, int], None] = lambda done, total: None
+    texts: Texts = field(default_factory=Texts)
+    remarks: list[str] = field(default_factory=list)  # for the user, though nothing is wrong
+
+    def __post_init__(self) -> None:
+        clear_cache()  # headers may have come and gone since this process last looked
+
+    def check_source(self, source: SourceFile) -> list[FileResult]:
+        """Check text that need not be on disk."""
+        if self.project.excludes(source.name, named=True):
+            return []
+        self.texts.add(source)
+        return self._finish([check_file(source, self.project.config_for(source.name))])
+
+    def check_paths(self, paths: Sequence[str]) -> list[FileResult]:
+        named = [path for path in paths if not self.project.excludes(path, named=True)]
+        found = find_sources(named, lambda path: self.project.excludes(str(path), named=False))
+        if not found.files and not found.unreadable:
+            self.remarks.append("found no OpenCL file to check")
+        results = self._check(found.files)
+        given = set(named)
+        headers = [r.filename for r in results if r.filename in given and _has_no_kernel(r)]
+        if headers and not self.project.options.get("kernels"):
+            results += self._check(self._includers(headers, found.files))
+        results += [FileResult(path, errors=[cause]) for path, cause in found.unreadable]
+        return self._finish(_without_fragments(results))
+
+    def _includers(self, headers: Sequence[str], checked: Sequence[str]) -> list[str]:
+        seen = set(map(os.path.realpath, checked))
+        more = []
+        for header in headers:
+            users = includers(header, Path(self.project.root_for(header)).absolute())
+            if not users:
+                self.remarks.append(f"{header}: has no kernel, and no kernel file includes it")
+            for user in map(str, users):
+                real = os.path.realpath(user)
+                if real not in seen and not self.project.excludes(user, named=False):
+                    seen.add(real)
+                    more.append(user if os.path.isabs(header) else os.path.relpath(user))
+        return more
+
+    def _check(self, filenames: Sequence[str]) -> list[FileResult]:
+        results: dict[str, FileResult] = {}
+        tasks = []
+        for filename in filenames:
+            config = self.project.config_for(filename)
+            try:
+                source = self.texts.source(filename)
+            except SourceError as error:
+                results[filename] = FileResult(filename, errors=[str(error)])
+                continue
+            if self.cache and (cached := self.cache.load(source, config)):
+                results[filename] = cached
+            else:
+                tasks.append((source, config))
+        for done, ((source, config), result) in enumerate(self._perform(tasks), 1):
+            results[source.name] = result
+            if self.cache:
+                self.cache.store(source, config, result)
+            self.progress(done, len(tasks))
+        return [results[filename] for filename in filenames]
+
+    def _perform(
+        self, tasks: Sequence[tuple[SourceFile, FileConfig]]
+    ) -> Iterator[tuple[tuple[SourceFile, FileConfig], FileResult]]:
+        if self.jobs == 1 or len(tasks) < 2:
+            return ((task, check_file(*task)) for task in tasks)
+        from ldslint.batch.workers import check_in_workers
+
+        import_module("ldslint.analysis.pipeline")  # once, and not in every forked worker
+        return check_in_workers(tasks, self.jobs)
+
+    def _finish(self, results: Sequence[FileResult]) -> list[FileResult]:
+        seen = {kernel.name for result in results for kernel in result.kernels}
+        if results and not any(result.errors for result in results):
+            for name in self.project.options.get("kernels", ()):
+                if name not in seen:
+                    raise UsageError(unknown("kernel", name, sorted(seen)))
+        return merge_results(results)
+
+
+def available_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def _has_no_kernel(result: FileResult) -> bool:
+    return not result.kernels and not result.errors
+
+
+def _without_fragments(results: Sequence[FileResult]) -> list[FileResult]:
+    """A file without kernels is judged as its includers see it, and a host's header not at all."""
+    included = {
+        os.path.realpath(path)
+        for result in results
+        if result.kernels
+        for path, digest in result.dependencies.items()
+        if digest
+    }
+
+    def is_fragment(result: FileResult) -> bool:
+        name = result.filename
+        is_host_header = Path(name).suffix.lower() not in SUFFIXES
+        return _has_no_kernel(result) and (is_host_header or os.path.realpath(name) in included)
+
+    return [replace(r, diagnostics=[]) if is_fragment(r) else r for r in results]

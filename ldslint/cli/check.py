@@ -1,0 +1,105 @@
+"""`ldslint check`."""
+
+import os
+from collections.abc import Sequence
+from typing import Annotated
+
+import typer
+
+from ldslint.batch.baseline import apply_baselines, write_baselines
+from ldslint.batch.cache import FOLDER_NAME, Cache
+from ldslint.batch.report import report_of
+from ldslint.batch.run import Run, available_cores
+from ldslint.checker import FileResult
+from ldslint.cli.options import (
+    BUILD,
+    FAILURE,
+    FILES,
+    LAUNCH,
+    RULES,
+    TARGET,
+    ColorOption,
+    JobsOption,
+    OutputFileOption,
+    PathsArgument,
+    with_project,
+)
+from ldslint.cli.progress import progress_bar
+from ldslint.cli.streams import STDIN, read_input, tell, use_color, write_output
+from ldslint.config.project import Project
+from ldslint.output.formats import Format, render
+from ldslint.settings import UsageError
+
+
+@with_project(BUILD, LAUNCH, TARGET, RULES, FAILURE, FILES)
+def command(
+    project: Project,
+    paths: PathsArgument = None,
+    output_format: Annotated[Format, typer.Option(help="How to print findings.")] = "full",
+    output_file: OutputFileOption = None,
+    color: ColorOption = "auto",
+    statistics: Annotated[
+        bool, typer.Option("--statistics", help="Count the findings of each rule.")
+    ] = False,
+    exit_zero: Annotated[
+        bool, typer.Option("--exit-zero", help="Exit with 0 even if there are findings.")
+    ] = False,
+    write_baseline: Annotated[
+        bool, typer.Option("--write-baseline", help="Accept today's findings into the baseline.")
+    ] = False,
+    stdin_filename: Annotated[
+        str | None, typer.Option(metavar="PATH", help="The path that standard input stands for.")
+    ] = None,
+    jobs: JobsOption = None,
+    no_cache: Annotated[
+        bool, typer.Option("--no-cache", help="Neither read nor write the cache.")
+    ] = False,
+    cache_dir: Annotated[
+        str | None,
+        typer.Option(metavar="DIR", envvar="LDSLINT_CACHE_DIR", help="Where the cache is kept."),
+    ] = None,
+) -> None:
+    """Report faults in the local memory of kernels.
+
+    A PATH of - is standard input. Exits with 0 if nothing is at or above --fail-on, with 1 if
+    something is, and with 2 if a file could not be checked or the options are wrong.
+    """
+    if statistics and output_format in ("sarif", "github"):
+        raise UsageError(f"--statistics does not go with --output-format {output_format}")
+    cache_dir = cache_dir or os.path.join(project.root_for(None), FOLDER_NAME)
+    run = Run(project, None if no_cache else Cache(cache_dir), jobs or available_cores())
+    results = gather(run, paths or (), stdin_filename)
+    _protect_sources(output_file, results)
+    if write_baseline:
+        for path in write_baselines(results, project, run.texts):
+            tell("note", f"wrote the baseline {path}")
+    baselined = 0
+    if not (write_baseline and any(result.errors for result in results)):
+        results, baselined = apply_baselines(results, project, run.texts)
+    report = report_of(results, project, baselined)
+    for error in report.errors:
+        tell("error", error)
+    colored = use_color(color, output_file)
+    text = render(report, run.texts, output_format, color=colored, statistics=statistics)
+    write_output(text, output_file)
+    raise typer.Exit(2 if report.errors else int(report.failed and not exit_zero))
+
+
+def gather(run: Run, paths: Sequence[str], stdin_filename: str | None = None) -> list[FileResult]:
+    """Check what the command line names, keeping the user informed."""
+    if STDIN in paths or stdin_filename is not None:
+        if set(paths) - {STDIN}:
+            raise UsageError("standard input cannot be checked together with other paths")
+        return run.check_source(read_input(STDIN, stdin_filename))
+    with progress_bar() as run.progress:
+        results = run.check_paths(paths or [os.curdir])
+    for remark in run.remarks:
+        tell("note", remark)
+    return results
+
+
+def _protect_sources(output_file: str | None, results: Sequence[FileResult]) -> None:
+    if output_file is not None:
+        inputs = (path for result in results for path in (result.filename, *result.dependencies))
+        if os.path.realpath(output_file) in map(os.path.realpath, inputs):
+            raise UsageError(f"{output_file}: the output would overwrite a file that was checked")

@@ -1,0 +1,75 @@
+"""Standard input, output and error, as every command uses them."""
+
+import os
+import sys
+from typing import Literal
+
+from ldslint import limits
+from ldslint.output.text import printable
+from ldslint.settings import UsageError
+from ldslint.source import SourceError, SourceFile, decode, read_source
+from ldslint.storage import write_atomically
+
+STDIN = "-"
+
+Color = Literal["auto", "always", "never"]
+
+
+def read_input(path: str, stdin_filename: str | None = None) -> SourceFile:
+    name = (stdin_filename or "<stdin>") if path == STDIN else path
+    try:
+        if path != STDIN:
+            return read_source(path)
+        return decode(name, sys.stdin.buffer.read(limits.FILE_BYTES + 1) if sys.stdin else b"")
+    except (SourceError, OSError) as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
+def write_output(text: str, path: str | None = None) -> None:
+    """To a file, or to standard output. A reader that has left, such as `head`, is no error."""
+    try:
+        if path is None or path == STDIN:
+            _write_to_stdout(text)
+        else:
+            _write_to_file(text.encode("utf-8", "backslashreplace"), path)
+    except BrokenPipeError:
+        pass
+    except OSError as error:
+        raise UsageError(f"{path or 'standard output'}: {error.strerror}") from None
+
+
+def tell(kind: str, message: str) -> None:
+    print(f"ldslint: {kind}: {printable(message)}", file=sys.stderr)
+
+
+def use_color(choice: Color, path: str | None = None) -> bool:
+    """`path` is the file that takes the output, if it is not standard output."""
+    if choice != "auto":
+        return choice == "always"
+    if os.environ.get("NO_COLOR") or path not in (None, STDIN):
+        return False
+    if os.environ.get("FORCE_COLOR"):
+        return True
+    return bool(sys.stdout) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def _write_to_stdout(text: str) -> None:
+    if not sys.stdout:
+        return
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        sys.stdout.flush()
+    except OSError:
+        # Python would try what is left in the buffer again at exit, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
+def _write_to_file(data: bytes, path: str) -> None:
+    if os.path.exists(path) and not os.path.isfile(path):  # a device or a pipe must stay one
+        with open(path, "wb") as file:
+            file.write(data)
+    else:
+        os.makedirs(os.path.dirname(path) or os.curdir, exist_ok=True)
+        write_atomically(path, data)

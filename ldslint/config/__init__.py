@@ -1,0 +1,1 @@
+"""From flags, configuration files and API arguments to the settings of one file."""

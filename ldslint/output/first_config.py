@@ -1,0 +1,61 @@
+"""The text of a first ldslint.toml.
+
+Guesses stay comments: as settings they would count as facts, and could turn into false alarms.
+"""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
+
+from ldslint.checker import FileResult
+from ldslint.output.folding import missing_names
+from ldslint.output.text import dimensions, printable
+from ldslint.settings import Settings
+
+_HEAD = f"""\
+# Settings for ldslint. Lines that start with `#:` hold what it had to guess.
+# Correct them to match the host program, then remove the `#:`.
+
+target = "{Settings.targets[0]}"  # `ldslint targets` lists the others
+"""
+
+
+def render_first_config(results: Sequence[FileResult], folder: str) -> str:
+    blocks = [_HEAD]
+    for result in results:
+        file = PurePath(os.path.relpath(result.filename, folder)).as_posix()
+        pattern = _quoted("/" + re.sub(r"[\\*?\[\] ]", r"\\\g<0>", file))
+        override = f"#: [[overrides]]\n#: files = [{pattern}]\n"
+        if lines := "".join(_build_guesses(result)):
+            blocks.append(override + lines)
+        blocks += (override + lines for lines in _size_guesses(result))
+    return "\n".join(blocks)
+
+
+def _build_guesses(result: FileResult) -> Iterator[str]:
+    missing = missing_names(result.diagnostics)
+    guessed = [name for name in missing if name.guesses and name.option.startswith("-D")]
+    if guessed:
+        defines = ", ".join(_quoted(f"{name.name}={name.guesses[0]}") for name in guessed)
+        yield f"#: defines = [{defines}]\n"
+    for name in missing:
+        if name not in guessed:
+            key = "defines" if name.option.startswith("-D") else "include-dirs"
+            yield printable(f"# The {name.kind} `{name.name}` is missing: see `{key}`.") + "\n"
+
+
+def _size_guesses(result: FileResult) -> Iterator[str]:
+    by_size: dict[tuple[int, ...], list[str]] = {}
+    for kernel in result.kernels:
+        if kernel.local_size_from == "inferred" and kernel.accesses:
+            by_size.setdefault(kernel.local_size, []).append(_quoted(kernel.name))
+    for size, names in by_size.items():
+        yield f"#: kernels = [{', '.join(names)}]\n#: local-size = {dimensions(size)}\n"
+
+
+def _quoted(text: str) -> str:
+    """A TOML string. TOML has JSON's escapes, but no surrogate pairs."""
+    quoted = json.dumps(text, ensure_ascii=False)
+    return "".join(c if printable(c) == c else f"\\u{ord(c):04x}" for c in quoted)

@@ -1,0 +1,30 @@
+"""Chooses the renderer for --output-format."""
+
+from typing import Literal
+
+from ldslint.batch.report import Report
+from ldslint.batch.texts import Texts
+from ldslint.output.concise import render_concise
+from ldslint.output.full import render_full
+from ldslint.output.github import render_github
+from ldslint.output.json_format import render_json
+from ldslint.output.sarif import render_sarif
+from ldslint.output.summary import render_statistics
+
+Format = Literal["full", "concise", "json", "sarif", "github"]
+
+
+def render(report: Report, texts: Texts, form: Format, *, color: bool, statistics: bool) -> str:
+    if form == "json":
+        return render_json(report, statistics=statistics)
+    if statistics:
+        return render_statistics(report)
+    match form:
+        case "full":
+            return render_full(report, texts, color)
+        case "concise":
+            return render_concise(report, color)
+        case "sarif":
+            return render_sarif(report, texts)
+        case "github":
+            return render_github(report)
