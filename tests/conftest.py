@@ -5,6 +5,7 @@ import json
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,12 @@ def cli(monkeypatch):
         return Outcome(status, out.getvalue(), err.getvalue())
 
     return invoke
+
+
+@pytest.fixture
+def check(cli):
+    """`ldslint check` with JSON output, in one process."""
+    return partial(cli, "check", "--output-format", "json", "--jobs", "1")
 
 
 @pytest.fixture

@@ -70,7 +70,7 @@ class Cache:
     def _seal(self, source: SourceFile, config: FileConfig, body: str) -> str:
         """Covers the inputs and the entry itself: a stale one and a damaged one fail alike."""
         names = [name for variant in config.variants for name in variant.settings.targets]
-        targets = [self._digest_on_disk(name) for name in names if name.endswith(".toml")]
+        targets = [self._digest_on_disk(name) for name in names if name.lower().endswith(".toml")]
         entry = os.path.basename(self._path(source, config))
         return digest(repr((_installation(), entry, digest(source.text), targets, body)))
 

@@ -103,7 +103,7 @@ def _targets(names: tuple[str, ...], folder: str) -> tuple[str, ...]:
 
     if not names:
         raise ValueError("needs at least one target")
-    targets = tuple(_path(folder, name) if name.endswith(".toml") else name for name in names)
+    targets = tuple(_path(folder, name) if name.lower().endswith(".toml") else name for name in names)
     for target in targets:
         resolve_target(target)
     return targets

@@ -1,0 +1,54 @@
+"""Small kernels for the tests of everything around the analysis."""
+
+_HEAD = "__kernel __attribute__((reqd_work_group_size(64, 1, 1)))\n"
+
+
+def reverse(name="reverse", between="", head=_HEAD):
+    """A missing barrier from line 6 to line 7, unless `between` holds one."""
+    return f"""{head}void {name}(__global int *data)
+{{
+    __local int tile[64];
+    int i = get_local_id(0);
+    tile[i] = data[i];{between}
+    data[i] = tile[63 - i];
+}}
+"""
+
+
+def strided(stride, name="strided"):
+    """No race, but bank conflicts of degree `stride` at lines 6 and 8."""
+    return f"""{_HEAD}void {name}(__global int *data)
+{{
+    __local int tile[2048];
+    int i = get_local_id(0);
+    tile[i * {stride}] = data[i];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    data[i] = tile[(63 - i) * {stride}];
+}}
+"""
+
+
+BARRIER = " barrier(CLK_LOCAL_MEM_FENCE);"
+RACY = reverse()
+CLEAN = reverse(between=BARRIER)
+UNSIZED = reverse(between=BARRIER, head="__kernel\n")
+RACY_UNLESS_SYNC = reverse(between=f"\n#ifdef SYNC\n{BARRIER}\n#endif")
+
+HELPER = """void flip(__local int *tile, __global int *data)
+{
+    int i = get_local_id(0);
+    tile[i] = data[i];
+    data[i] = tile[63 - i];
+}
+"""
+
+
+def caller(name, header=None):
+    """A kernel that shows the race of HELPER."""
+    include = f'#include "{header}"\n' if header else ""
+    body = "{ __local int tile[64]; flip(tile, data); }"
+    return f"{include}{_HEAD}void {name}(__global int *data) {body}\n"
+
+
+def codes(outcome):
+    return [diagnostic["code"] for diagnostic in outcome.json()["diagnostics"]]

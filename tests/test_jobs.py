@@ -1,0 +1,40 @@
+"""Checking in several processes."""
+
+import multiprocessing
+import os
+import signal
+
+import pytest
+from snippets import CLEAN, HELPER, RACY, caller, strided
+
+from ldslint.batch import workers
+
+pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork.*:DeprecationWarning")
+
+
+def test_the_output_is_the_same_for_any_number_of_jobs(check, write):
+    write("flip.h", HELPER)
+    for number, text in enumerate(
+        [caller("a", "flip.h"), CLEAN, strided(8), caller("b", "flip.h")]
+    ):
+        write(f"{number}.cl", text + "\n" * 100 * number)
+    alone = check("--no-cache")
+    assert len(alone.json()["kernels"]) == 4
+    assert check("--no-cache", "--jobs", "3") == alone
+    assert not multiprocessing.active_children()
+
+
+@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the patch needs fork")
+def test_a_worker_that_dies_costs_one_file(check, write, monkeypatch):
+    def check_file(source, config, real=workers.check_file):
+        if source.name == "b.cl":
+            os.kill(os.getpid(), signal.SIGKILL)
+        return real(source, config)
+
+    monkeypatch.setattr(workers, "check_file", check_file)
+    for name in "abcd":
+        write(f"{name}.cl", RACY)
+    outcome = check("--jobs", "2")
+    assert [d["filename"] for d in outcome.json()["diagnostics"]] == ["a.cl", "c.cl", "d.cl"]
+    assert outcome.exit_code == 2
+    assert "b.cl: the process that checked it died (Killed" in outcome.stderr
