@@ -135,6 +135,10 @@ def test_a_header_of_the_host_passes_with_a_remark(check, write):
     assert "host.h: has no kernel, and no kernel file includes it" in outcome.stderr
 
 
+def test_a_broken_kernel_fails_under_any_suffix(check, write):
+    assert "syntax-error" in codes(check(write("kernel.h", "__kernel void ( {")))
+
+
 def test_output_file(cli, write, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     outcome = cli("check", write("a.cl", RACY), "-o", "out/lint.txt")

@@ -1,6 +1,7 @@
 """Decides which files to check, and checks them: from the cache, here, or in workers."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -17,6 +18,8 @@ from ldslint.project import clear_cache
 from ldslint.settings import UsageError
 from ldslint.source import SourceError, SourceFile
 from ldslint.suggestions import unknown
+
+_KERNEL = re.compile(r"\b(__kernel|kernel\s+void)\b")
 
 
 @dataclass
@@ -49,7 +52,7 @@ class Run:
         if headers and not self.project.options.get("kernels"):
             results += self._check(self._includers(headers, found.files))
         results += [FileResult(path, errors=[cause]) for path, cause in found.unreadable]
-        return self._finish(_without_fragments(results))
+        return self._finish(_without_fragments(results, self.texts))
 
     def _includers(self, headers: Sequence[str], checked: Sequence[str]) -> list[str]:
         seen = set(map(os.path.realpath, checked))
@@ -115,19 +118,20 @@ def _has_no_kernel(result: FileResult) -> bool:
     return not result.kernels and not result.errors
 
 
-def _without_fragments(results: Sequence[FileResult]) -> list[FileResult]:
+def _without_fragments(results: Sequence[FileResult], texts: Texts) -> list[FileResult]:
     """A file without kernels is judged as its includers see it, and a host's header not at all."""
-    included = {
-        os.path.realpath(path)
-        for result in results
-        if result.kernels
-        for path, digest in result.dependencies.items()
-        if digest
-    }
+    paths = {p for r in results if r.kernels for p, found in r.dependencies.items() if found}
+    included = set(map(os.path.realpath, paths))
+
+    def is_opencl(name: str) -> bool:
+        return Path(name).suffix.lower() in SUFFIXES or bool(
+            _KERNEL.search(texts.source(name).text)
+        )
 
     def is_fragment(result: FileResult) -> bool:
         name = result.filename
-        is_host_header = Path(name).suffix.lower() not in SUFFIXES
-        return _has_no_kernel(result) and (is_host_header or os.path.realpath(name) in included)
+        return _has_no_kernel(result) and (
+            os.path.realpath(name) in included or not is_opencl(name)
+        )
 
     return [replace(r, diagnostics=[]) if is_fragment(r) else r for r in results]

@@ -60,7 +60,11 @@ PROJECT_KEYS: Mapping[str, Reader] = {
     "force-exclude": values.boolean,
     "baseline": values.text,
 }
-CALLER_KEYS: Mapping[str, Reader] = {**PROJECT_KEYS, "kernels": values.names}
+CALLER_KEYS: Mapping[str, Reader] = {
+    **PROJECT_KEYS,
+    "exclude": values.names,
+    "kernels": values.names,
+}
 
 
 def read_layer(
@@ -103,7 +107,9 @@ def _targets(names: tuple[str, ...], folder: str) -> tuple[str, ...]:
 
     if not names:
         raise ValueError("needs at least one target")
-    targets = tuple(_path(folder, name) if name.lower().endswith(".toml") else name for name in names)
+    targets = tuple(
+        _path(folder, name) if name.lower().endswith(".toml") else name for name in names
+    )
     for target in targets:
         resolve_target(target)
     return targets
