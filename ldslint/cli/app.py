@@ -14,8 +14,13 @@ from ldslint.settings import UsageError
 # Each is the function `command` of the module with its name. In the order of --help.
 COMMANDS = (
     "check",
+    "explain",
+    "occupancy",
+    "tune",
     "rules",
+    "targets",
     "init",
+    "server",
 )
 
 TROUBLE = 2

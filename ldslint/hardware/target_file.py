@@ -4,13 +4,13 @@ import re
 import tomllib
 from collections.abc import Callable, Collection
 from dataclasses import MISSING, fields
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any, get_args
 
 from ldslint.hardware.description import Banking, Evidence, Mark, Narrowing, Target
 from ldslint.settings import UsageError
+from ldslint.suggestions import unknown
 
 FORMAT = 1
 _KEYS = ("format", "name", "title", "extends", "aliases", "figures", "load", "store")
@@ -19,7 +19,7 @@ _FIGURES = {
     for field in fields(Target)
     if field.name not in (*_KEYS, "evidence", "instructions")
 }
-_WIDTHS = ([], [4], [4, 8], [4, 8, 16])
+_WIDTHS: tuple[list[int], ...] = ([], [4], [4, 8], [4, 8, 16])
 _MOST_LANES = 256
 _LANE_LIST = re.compile(r"\d{1,3}(-\d{1,3})?(, ?\d{1,3}(-\d{1,3})?)*")
 
@@ -56,7 +56,7 @@ def _target(data: dict[str, Any], path: Path, find_base: Callable[[str], Target]
         evidence, instructions = dict(base.evidence), dict(base.instructions)
 
     for name, entry in _table(data.get("figures", {}), _FIGURES, "figures").items():
-        entry = entry if isinstance(entry, dict) else {"value": entry}  # noqa: PLW2901
+        entry = entry if isinstance(entry, dict) else {"value": entry}
         evidence[name] = _evidence(entry, ("value",), f"figures.{name}", path)
         figures[name] = _figure(name, entry.get("value"))
     for name, field in _FIGURES.items():
@@ -126,8 +126,7 @@ def _table(value: Any, keys: Collection[str], place: str) -> dict[str, Any]:
         raise ValueError(f"`{place}` must be a table")
     for key in value:
         if key not in keys:
-            hint = "".join(f"; did you mean `{k}`?" for k in get_close_matches(key, keys, n=1))
-            raise ValueError(f"unknown key `{key}` in {place}{hint}")
+            raise ValueError(f"in {place}: {unknown('key', key, keys)}")
     return value
 
 

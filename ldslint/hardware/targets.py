@@ -1,7 +1,6 @@
 """Finds a target by its name, by an alias, or by the path of its file."""
 
 import re
-from difflib import get_close_matches
 from functools import cache
 from math import prod
 from pathlib import Path
@@ -9,8 +8,9 @@ from pathlib import Path
 from ldslint.hardware.description import Target
 from ldslint.hardware.target_file import read_target
 from ldslint.settings import Shape, UsageError
+from ldslint.suggestions import unknown
 
-__all__ = ["Target", "all_targets", "launch_misfits", "resolve_target"]
+__all__ = ["Target", "all_targets", "launch_misfits", "resolve_target", "size_misfits"]
 
 _DATA = Path(__file__).with_name("data")
 
@@ -28,6 +28,17 @@ def all_targets() -> list[Target]:
 
 def launch_misfits(target: Target, local_size: Shape, has_barrier: bool) -> list[str]:
     """Why a kernel that uses local memory does not suit the target, as clauses."""
+    misfits = size_misfits(target, local_size, has_barrier)
+    if not target.has_banks:
+        misfits.append(
+            f"{target.name} has no real local memory: it is emulated in global memory, so it is"
+            " no faster and has no banks to check"
+        )
+    return misfits
+
+
+def size_misfits(target: Target, local_size: Shape, has_barrier: bool) -> list[str]:
+    """Why the target cannot run a group of this size."""
     items = prod(local_size)
     misfits = []
     if items > target.max_group_size:
@@ -38,12 +49,7 @@ def launch_misfits(target: Target, local_size: Shape, has_barrier: bool) -> list
     if has_barrier and items > (target.max_barrier_group_size or items):
         misfits.append(
             f"{target.name} may hold only {target.max_barrier_group_size} work-items in a group"
-            f" with barriers, and this one has {items}"
-        )
-    if not target.has_banks:
-        misfits.append(
-            f"{target.name} has no real local memory: it is emulated in global memory, so it is"
-            " no faster and has no banks to check"
+            f" with barriers, not {items}"
         )
     return misfits
 
@@ -61,16 +67,11 @@ def _shipped(name: str) -> Target:
 def _by_name(name: str) -> Target:
     if name in _shipped_names():
         return _shipped(name)
-    known = {
-        _plain(spelling): (spelling, target)
-        for target in all_targets()
-        for spelling in (target.name, *target.aliases)
-    }
-    if _plain(name) in known:
-        return known[_plain(name)][1]
-    nearest = get_close_matches(_plain(name), known, n=1, cutoff=0.5)
-    hint = f"did you mean `{known[nearest[0]][0]}`? " if nearest else ""
-    raise UsageError(f"unknown target `{name}`; {hint}`ldslint targets` lists them")
+    known = {alias: target for target in all_targets() for alias in (target.name, *target.aliases)}
+    for alias, target in known.items():
+        if _plain(alias) == _plain(name):
+            return target
+    raise UsageError(unknown("target", name, known))
 
 
 def _plain(name: str) -> str:

@@ -6,6 +6,11 @@ from ldslint.rules.rule import Rule
 
 RULE_NAMES: tuple[str, ...] = (
     # In the order of the manual.
+    "bank-conflict",
+    "lds-overflow",
+    "low-occupancy",
+    "partial-wavefront",
+    "serial-access",
 )
 
 

@@ -1,0 +1,56 @@
+"""What `explain`, `occupancy` and `tune` share: the kernels of one file, or why there are none."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from ldslint.checker import check_file
+from ldslint.cli.streams import tell, write_output
+from ldslint.config.resolved import FileConfig
+from ldslint.costs.wording import shape_text
+from ldslint.diagnostics import RANK, Diagnostic, KernelSummary
+from ldslint.output.text import headline, printable, where
+from ldslint.settings import UsageError
+from ldslint.source import SourceFile
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+
+FormatOption = Annotated[Literal["full", "json"], typer.Option(help="How to print.")]
+
+
+@dataclass(frozen=True)
+class Inspection:
+    kernels: list[tuple[KernelAnalysis, KernelSummary]]
+    remarks: list[Diagnostic]  # what was guessed, and what was not understood
+
+    def finish(self, text: str) -> None:
+        """Print the answer, and exit with 1 if part of the file is missing from it."""
+        write_output(text)
+        for remark in self.remarks:
+            tell(remark.severity, f"{where(remark.place)}: {headline(remark)}")
+        if any(RANK[remark.severity] >= RANK["warning"] for remark in self.remarks):
+            raise typer.Exit(1)
+
+
+def inspect(source: SourceFile, config: FileConfig) -> Inspection:
+    """Under the first variant of the configuration."""
+    analyses: list[FileAnalysis] = []
+    config = FileConfig(config.variants[:1], selection=(("select", ("assumption",)),))
+    result = check_file(source, config, analyses.append)
+    if result.errors:
+        raise UsageError(f"{source.name}: {result.errors[0]}")
+    kernels = [kernel for analysis in analyses for kernel in analysis.kernels]
+    return Inspection(list(zip(kernels, result.kernels, strict=True)), result.diagnostics)
+
+
+def heading(kernel: KernelSummary, target: str) -> str:
+    size = f"{shape_text(kernel.local_size)} work-items, {kernel.local_size_from}"
+    return printable(f"{where(kernel.place)} `{kernel.name}` ({size}; {target})")
+
+
+def paragraphs(blocks: list[list[str]]) -> str:
+    return "\n".join("".join(f"{line}\n" for line in block) for block in blocks)

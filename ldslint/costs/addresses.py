@@ -1,0 +1,39 @@
+"""Takes addresses apart, by what their parts mean to the banks."""
+
+from typing import TypeAlias
+
+from ldslint.engine.terms import Term, Value, linear
+
+# Terms with their coefficients: an address without its constant.
+Base: TypeAlias = tuple[tuple[Term, int], ...]
+
+_NARROWEST_WRAP = 1 << 32
+
+
+def split_address(address: Value) -> tuple[int, Base]:
+    """The constant and the rest. Unsigned wrapping is undone: no valid address needs it."""
+    constant, terms = linear(address)
+    base = tuple(terms)
+    if not any(_is_wrap(term) for term, _ in base):
+        return constant, base
+    total: dict[Term, int] = {}
+    for term, coefficient in base:
+        offset, inner = split_address(term.args[0]) if _is_wrap(term) else (0, ((term, 1),))
+        constant += coefficient * offset
+        for part, factor in inner:
+            total[part] = total.get(part, 0) + coefficient * factor
+    return constant, tuple(item for item in total.items() if item[1])
+
+
+def name_of(term: Term) -> str:
+    """What a formula calls a work-item id or an unknown."""
+    if term.op == "lid":
+        return f"lid{term.data}"
+    return str(term.data if term.op == "opaque" else term.data.name)
+
+
+def _is_wrap(term: Term) -> bool:
+    if term.op != "mod":
+        return False
+    modulus = term.args[1]
+    return isinstance(modulus, int) and modulus % _NARROWEST_WRAP == 0

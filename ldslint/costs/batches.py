@@ -1,0 +1,84 @@
+"""Finds the accesses that a compiler may treat as one, and those that it leaves out."""
+
+from dataclasses import dataclass, field
+from heapq import merge
+
+from ldslint.costs.addresses import Base, split_address
+from ldslint.engine.guards import Guard
+from ldslint.engine.trace import Access, Region, Trace
+from ldslint.frontend.types import scalar_of
+from ldslint.hardware.description import Target
+
+
+@dataclass(eq=False, slots=True)
+class Batch:
+    """Loads, or stores, at constant offsets from one base, with nothing in between to stop them."""
+
+    base: Base
+    members: list[tuple[int, Access]]  # each with its offset
+
+
+@dataclass
+class _Window:
+    """What the compiler knows of one region since the last barrier."""
+
+    open: dict[str, dict[tuple[Base, Guard], Batch]] = field(
+        default_factory=lambda: {"load": {}, "store": {}}
+    )
+    # Bytes whose value is in a register, and for which work-items.
+    held: dict[Base, dict[int, Guard]] = field(default_factory=dict)
+
+    def holds(self, base: Base, touched: list[int], guard: Guard) -> bool:
+        held = self.held.get(base, {})
+        return all(byte in held and held[byte].covers(guard) for byte in touched)
+
+    def close_for(self, op: str, key: tuple[Base, Guard]) -> None:
+        """Nothing moves across an access that may overlap it, unless both are loads."""
+        for other in ("load", "store") if op == "store" else ("store",):
+            self.open[other] = {key: self.open[other][key]} if key in self.open[other] else {}
+        if op == "store":
+            self.held = {key[0]: self.held.get(key[0], {})}
+
+
+def batches_of(trace: Trace, target: Target) -> list[Batch]:
+    batches = []
+    windows: dict[Region, _Window] = {}
+    for event in merge(trace.accesses, trace.syncs, key=lambda event: event.index):
+        if not isinstance(event, Access):
+            windows.clear()
+        elif not event.is_echo and (batch := _place(event, target, windows)):
+            batches.append(batch)
+    return batches
+
+
+def _place(access: Access, target: Target, windows: dict[Region, _Window]) -> Batch | None:
+    """The batch that the access begins, unless it joins one or is left out."""
+    site = access.site
+    offset, base = split_address(access.address)
+    alone = Batch(base, [(offset, access)])
+    is_whole = site.form != "components"
+    if access.volatile or site.op == "atomic" or (is_whole and not target.merges_neighbours):
+        if site.op != "load" or access.volatile:
+            windows.pop(site.region, None)
+        return alone
+
+    window = windows.get(site.region) or windows.setdefault(site.region, _Window())
+    touched = _bytes_of(access, offset) if target.merges_neighbours else []
+    if site.op == "load" and touched and window.holds(base, touched, access.guard):
+        return None
+    key = base, access.guard
+    window.close_for(site.op, key)
+    window.held.setdefault(base, {}).update(dict.fromkeys(touched, access.guard))
+    batch = window.open[site.op].setdefault(key, alone)
+    if batch is alone:
+        return alone
+    batch.members += alone.members
+    return None
+
+
+def _bytes_of(access: Access, offset: int) -> list[int]:
+    site = access.site
+    if site.vector is None:
+        return list(range(offset, offset + site.width))
+    size = scalar_of(site.vector).size
+    return [offset + size * number + byte for number in site.components for byte in range(size)]

@@ -1,0 +1,77 @@
+"""Which values of a row pitch conflict, where the host chooses it."""
+
+from dataclasses import dataclass
+from math import gcd
+
+import numpy as np
+
+from ldslint.costs.addresses import name_of
+from ldslint.costs.sites import SiteCost
+from ldslint.engine.terms import ARGUMENT, MISSING, Term, leaves
+from ldslint.hardware.banks import count_passes
+from ldslint.hardware.description import WORD
+
+_MOST_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Pitches:
+    name: str
+    degrees: tuple[int, ...]  # for each remainder of the pitch, divided by their number
+
+    def remainders(self, degree: int) -> list[int]:
+        return [remainder for remainder, each in enumerate(self.degrees) if each == degree]
+
+    def condition(self, degree: int) -> str:
+        """Such as `pitch % 32 is 0`."""
+        remainders = [str(remainder) for remainder in self.remainders(degree)]
+        period = len(self.degrees)
+        others = [str(n) for n in range(period) if str(n) not in remainders]
+        if period % 2 == 0 and remainders == [str(n) for n in range(1, period, 2)]:
+            return f"`{self.name}` is odd"
+        if len(others) < len(remainders) and len(others) <= _MOST_LISTED:
+            return f"`{self.name} % {period}` is not {_either(others)}"
+        return f"`{self.name} % {period}` is {_either(remainders)}"
+
+    def lines(self) -> list[str]:
+        return [
+            f"{f'{degree}-way' if degree > 1 else 'no conflict'} when {self.condition(degree)}"
+            for degree in sorted(set(self.degrees), reverse=True)
+        ]
+
+
+def pitches_of(cost: SiteCost) -> Pitches | None:
+    """None unless one argument decides the degree, as a factor of the work-item's row."""
+    worst = cost.worst
+    if cost.degree or worst is None or worst.cost.example is None or worst.cost.is_keyed:
+        return None
+    instruction, example = worst.instruction, worst.cost.example
+    base = tuple(part for part in instruction.base if part[0].varying)
+    unknowns = [leaf for leaf in leaves(*(t for t, _ in base)) if leaf.kinds & (ARGUMENT | MISSING)]
+    if len(unknowns) != 1 or any(term.op != "mul" for term, _ in base if _has(term, unknowns[0])):
+        return None
+
+    from ldslint.costs.formulas import formula_of
+
+    formula = formula_of(instruction.offset % WORD, base, cost.launch.items)
+    if formula is None:
+        return None
+    row = WORD * cost.target.banking(instruction.op, instruction.width).banks
+    period = row // gcd(row, *(c for term, c in base if _has(term, unknowns[0])))
+    # Large pitches, so that no two rows overlap.
+    values = period * 1024 + np.arange(period)[:, None]
+    addresses = formula.evaluate({**example.values, unknowns[0]: values}) % (1 << 32)
+    active = np.broadcast_to(example.active, addresses.shape)
+    passes = count_passes(cost.target, instruction.op, instruction.width, addresses, active)
+    degrees = tuple(passes.degree.max(axis=1).tolist())
+    return Pitches(name_of(unknowns[0]), degrees) if len(set(degrees)) > 1 else None
+
+
+def _has(term: Term, unknown: Term) -> bool:
+    return unknown in leaves(term)
+
+
+def _either(words: list[str]) -> str:
+    if len(words) > _MOST_LISTED:
+        return f"{', '.join(words[:_MOST_LISTED])}, ..."
+    return " or ".join(filter(None, (", ".join(words[:-1]), words[-1])))

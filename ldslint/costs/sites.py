@@ -1,0 +1,132 @@
+"""The cost of each access site of a kernel on a target."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+from weakref import WeakKeyDictionary
+
+from ldslint.costs.lowering import Instruction, lower
+from ldslint.costs.patterns import Pattern, PatternCost, cost_of
+from ldslint.engine.terms import Term
+from ldslint.engine.trace import Access, Event, Launch, Site, Trace
+from ldslint.hardware.description import WORD, Target
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+
+
+class Totals(NamedTuple):
+    """For one work-group."""
+
+    instructions: int = 0
+    cycles: int = 0
+    ideal_cycles: int = 0
+
+    @property
+    def wasted_cycles(self) -> int:
+        return self.cycles - self.ideal_cycles
+
+
+class Execution(NamedTuple):
+    instruction: Instruction
+    cost: PatternCost
+
+
+@dataclass(eq=False)
+class SiteCost:
+    site: Site
+    target: Target
+    launch: Launch
+    first: Access
+    executions: list[Execution] = field(default_factory=list)  # none if the compiler drops it
+    least: int = 1  # the degree that it surely reaches
+    most: int = 1
+    # Where they are not exact, they count the traced iterations and assume that guards pass.
+    totals: Totals = field(default_factory=Totals)
+    is_counted: bool = True
+
+    @property
+    def degree(self) -> int | None:
+        return self.least if self.least == self.most and self.target.has_banks else None
+
+    @property
+    def worst(self) -> Execution | None:
+        def rank(execution: Execution) -> tuple[int, int, bool]:
+            return execution.cost.least, execution.cost.most, bool(execution.cost.example)
+
+        return max(self.executions, key=rank, default=None)
+
+
+_known: WeakKeyDictionary[Trace, dict[Target, list[SiteCost]]] = WeakKeyDictionary()
+
+
+def site_costs(trace: Trace, target: Target) -> list[SiteCost]:
+    """In the order of `trace.sites`."""
+    by_target = _known.setdefault(trace, {})
+    if target not in by_target:
+        by_target[target] = _site_costs(trace, target)
+    return by_target[target]
+
+
+def total_of(costs: Iterable[SiteCost]) -> Totals:
+    return Totals(*map(sum, zip(*(cost.totals for cost in costs), strict=True)))
+
+
+def count_exact(kernel: KernelAnalysis) -> int:
+    """The number of sites whose degree is known on every target."""
+    if kernel.trace is None:
+        return 0
+    by_target = [site_costs(kernel.trace, target) for target in kernel.targets]
+    return sum(all(cost.degree for cost in costs) for costs in zip(*by_target, strict=True))
+
+
+def loop_counts(event: Event) -> dict[Term, int | None]:
+    """The counter of each general iteration that it lies in, and how many that stands for."""
+    return {run.counter: run.remaining for run, n in event.loops if n is None and run.counter}
+
+
+def _site_costs(trace: Trace, target: Target) -> list[SiteCost]:
+    costs: dict[Site, SiteCost] = {}
+    is_countable = target.has_banks and trace.cut_short is None
+    for access in trace.accesses:
+        if access.site not in costs:
+            costs[access.site] = SiteCost(access.site, target, trace.launch, access)
+            costs[access.site].is_counted = is_countable
+    patterns: dict[Pattern, PatternCost] = {}
+    items = trace.launch.items
+    for instruction in lower(trace, target) if target.has_banks else ():
+        pattern = _pattern_of(instruction)
+        if pattern not in patterns:
+            patterns[pattern] = cost_of(pattern, target, items, loop_counts(instruction.access))
+        costs[instruction.access.site].executions.append(Execution(instruction, patterns[pattern]))
+    for cost in costs.values():
+        _add_up(cost)
+    return list(costs.values())
+
+
+def _pattern_of(instruction: Instruction) -> Pattern:
+    base = tuple(part for part in instruction.base if part[0].varying or part[1] % WORD)
+    access = instruction.access
+    # The array's size matters only beside unknowns; without it, more patterns are equal.
+    is_open = access.guard.conditions or any(term.kinds for term, _ in base)
+    room = access.site.region.size if is_open else None
+    offset = instruction.offset % WORD
+    return Pattern(instruction.op, instruction.width, base, offset, access.guard, room)
+
+
+def _add_up(site: SiteCost) -> None:
+    instructions = cycles = ideal = 0.0
+    for instruction, cost in site.executions:
+        times = 1 / instruction.period
+        for counter, count in loop_counts(instruction.access).items():
+            site.is_counted &= count is not None
+            if counter not in cost.counters and count is not None:
+                times *= count
+        instructions += times * cost.totals[0]
+        cycles += times * cost.totals[1]
+        ideal += times * cost.totals[2]
+        site.least, site.most = max(site.least, cost.least), max(site.most, cost.most)
+        site.is_counted &= cost.is_counted
+    site.totals = Totals(round(instructions), round(cycles), round(ideal))

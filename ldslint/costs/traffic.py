@@ -1,0 +1,78 @@
+"""What one interior work-group reads from and writes to global memory."""
+
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+
+from ldslint.costs import samples
+from ldslint.costs.lowering import element_count
+from ldslint.costs.sites import loop_counts
+from ldslint.engine.guards import Guard
+from ldslint.engine.terms import GROUP, Lanes, Term, leaves
+from ldslint.engine.trace import Access, Trace
+from ldslint.engine.valuation import Valuation
+from ldslint.frontend.types import Space
+from ldslint.hardware.banks import by_wave
+from ldslint.hardware.description import Target
+
+_MOST_LANES = 1 << 16  # evaluated for one access; further iterations are taken to be alike
+_WIDTH = 4096  # of an image whose size is an argument
+
+
+@dataclass
+class Traffic:
+    loads: float = 0  # elements
+    stores: float = 0
+    requests: float = 0  # accesses by a wave
+    segments: float = 0  # that the requests touch
+    is_counted: bool = True  # the length of every loop is known
+
+
+def traffic_of(trace: Trace, target: Target) -> Traffic:
+    traffic = Traffic(is_counted=trace.cut_short is None)
+    for access in trace.global_accesses:
+        if access.site.region.space is not Space.CONSTANT and not access.is_echo:
+            _add(access, trace.launch.items, target, traffic)
+    return traffic
+
+
+def _add(access: Access, items: int, target: Target, traffic: Traffic) -> None:
+    counts = loop_counts(access)
+    traffic.is_counted &= None not in counts.values()
+    known_counts = {counter: count or 1 for counter, count in counts.items()}
+    stepped = samples.iterations(known_counts, _MOST_LANES // items)
+    chosen = {leaf: _interior(leaf) for leaf in leaves(access.address) if not leaf.varying}
+    chosen |= {counter: values[:, None] for counter, values in stepped.items()}
+    shape = np.broadcast_shapes((1, items), *(np.shape(value) for value in chosen.values()))
+
+    active = np.broadcast_to(_active(access.guard, chosen, items), shape)
+    addresses, is_open = Valuation(items, chosen.get).partial(access.address)
+    first = np.asarray(addresses % (1 << 48), dtype=np.int64) + np.zeros(shape, dtype=np.int64)
+    ends = np.stack((first, first + access.site.width - 1)) // target.segment_bytes
+    # An address that data decides may lie in a segment of its own.
+    ends = np.where(is_open, (1 << 48) + np.arange(items), ends)
+    segments = np.sort(np.hstack([by_wave(end, target.wave) for end in (ends + 1) * active]))
+    touched = np.count_nonzero(np.diff(segments, prepend=0))
+
+    times = prod(known_counts.values()) / shape[0]
+    elements = element_count(access.site) * np.count_nonzero(active) * times
+    traffic.loads += elements * (access.site.op != "store")
+    traffic.stores += elements * (access.site.op != "load")
+    traffic.requests += np.count_nonzero(segments[:, -1]) * times
+    traffic.segments += touched * times
+
+
+def _interior(unknown: Term) -> Lanes:
+    is_group_id = unknown.kinds == GROUP and unknown.lo == 0
+    return samples.within(unknown, 1 if is_group_id else _WIDTH)
+
+
+def _active(guard: Guard, chosen: dict[Term, Lanes], items: int) -> Lanes:
+    """The most work-items that a host lets pass. What the whole group decides together, it does."""
+    kept = [c for c in guard.conditions if c.varying or set(leaves(c)) <= set(chosen)]
+    guard = Guard(guard.mask, tuple(kept))
+    deciding = [leaf for leaf in leaves(*kept) if not leaf.varying and leaf not in chosen]
+    tries = samples.guard_samples(deciding) if deciding else [{}]
+    lanes = (Valuation(items, (chosen | sample).get).active(guard)[1] for sample in tries)
+    return max(lanes, key=lambda active: active.mean())

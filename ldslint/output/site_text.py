@@ -1,0 +1,123 @@
+"""The cost of access sites, as text and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from textwrap import wrap
+from typing import Any
+
+from ldslint.costs.grids import BankGrid, address_text, worst_grid
+from ldslint.costs.pitches import pitches_of
+from ldslint.costs.sites import SiteCost, Totals, total_of
+from ldslint.costs.wording import VERBS, assumed_figure, rank_of
+from ldslint.diagnostics import Place
+from ldslint.output.bank_grid import grid_lines, lanes_text
+from ldslint.output.table import table_lines
+from ldslint.output.text import plural, printable, where
+from ldslint.records import place_record
+
+_COLUMNS = 78
+_SHORT_TEXT = 32
+
+
+def site_record(cost: SiteCost, *, with_grid: bool = False) -> dict[str, Any]:
+    site, pitches, totals = cost.site, pitches_of(cost), cost.totals._asdict()
+    record = {
+        **place_record(Place.of(site.span)),
+        "text": site.span.text,
+        "array": site.region.name,
+        "op": site.op,
+        "width": site.width,
+        "address": address_text(cost),
+        "degree": cost.degree,
+        **(totals if cost.is_counted else dict.fromkeys(totals)),
+        "least_degree": cost.least,
+        "estimate": totals,
+        "assumed": assumed_figure(cost) is not None,
+        "pitch": asdict(pitches) if pitches else None,
+    }
+    if with_grid:
+        grid = worst_grid(cost)
+        record["grid"] = asdict(grid) if grid else None
+    return record
+
+
+def site_table(costs: Sequence[SiteCost], filename: str) -> list[str]:
+    """`filename` is the kernel's file, which its own rows need not repeat."""
+    rows: list[Sequence[object]] = [
+        ("at", "op", "access", "degree", "cycles", "ideal", "byte address")
+    ]
+    for cost in costs:
+        place = Place.of(cost.site.span)
+        at = where(place).removeprefix(f"{filename}:")
+        text = " ".join(cost.site.span.text.split())
+        text = text if len(text) <= _SHORT_TEXT else text[: _SHORT_TEXT - 3] + "..."
+        cycles = _cycles(cost.totals, cost.is_counted)
+        rows.append((at, cost.site.op, text, _degree(cost), *cycles, address_text(cost) or "?"))
+    is_counted = all(cost.is_counted for cost in costs)
+    rows.append(("total", "", "", "", *_cycles(total_of(costs), is_counted), ""))
+    lines = table_lines(rows, right=(3, 4, 5))
+    if any(cost.degree is None for cost in costs):
+        lines.append("? and + : the degree depends on data or on an argument")
+    if not is_counted:
+        lines.append("~ : an estimate, as a loop, a branch or an index depends on unknown values")
+    return lines
+
+
+def site_lines(cost: SiteCost, most_rows: int | None = None) -> list[str]:
+    """One site in full: its formula, its cost, and a picture of its worst wave."""
+    site, grid = cost.site, worst_grid(cost)
+    facts = [
+        f"{VERBS[site.op]} {plural(site.width, 'byte')} of `{site.region.name}` at byte address"
+        f" {address_text(cost) or '(too long to show)'}",
+        *_cost_facts(cost),
+        *(_grid_facts(cost, grid) if grid else ()),
+    ]
+    lines = [
+        line for fact in facts for line in wrap(printable(fact), _COLUMNS, subsequent_indent="  ")
+    ]
+    return [*lines, "", *grid_lines(grid, most_rows)] if grid else lines
+
+
+def _degree(cost: SiteCost) -> str:
+    return str(cost.degree or (f"{cost.least}+" if cost.least > 1 else "?"))
+
+
+def _cycles(totals: Totals, is_counted: bool) -> tuple[str, str]:
+    mark = "" if is_counted else "~"
+    return f"{mark}{totals.cycles}", f"{mark}{totals.ideal_cycles}"
+
+
+def _cost_facts(cost: SiteCost) -> Iterator[str]:
+    if not cost.target.has_banks:
+        yield f"{cost.target.name} emulates local memory in global memory, so it has no banks"
+        return
+    if not cost.executions:
+        yield "free: the compiler merges it into another access, or has the value already"
+        return
+    if cost.degree:
+        degree = f"{cost.degree}-way conflict" if cost.degree > 1 else "no conflict"
+    else:
+        degree = f"{cost.least}-way to {cost.most}-way, depending on data or on an argument"
+    totals = cost.totals
+    yield (
+        f"{degree}; a group takes {'' if cost.is_counted else 'about '}"
+        f"{plural(totals.cycles, 'cycle')} (ideal: {totals.ideal_cycles})"
+        f" in {plural(totals.instructions, 'instruction')}"
+    )
+    if pitches := pitches_of(cost):
+        yield from pitches.lines()
+    if cost.most > 1 and (assumed := assumed_figure(cost)):
+        yield assumed
+
+
+def _grid_facts(cost: SiteCost, grid: BankGrid) -> Iterator[str]:
+    launch = cost.launch
+    first = ",".join(map(str, launch.item_id(grid.first_item)[: rank_of(launch.local_size)]))
+    loops = "".join(f", iteration {n + 1} of the loop at line {row}" for row, n in grid.iterations)
+    yield f"worst: wave {grid.wave}, whose lane 0 is work-item ({first}){loops}"
+    if grid.values:
+        yield "with " + ", ".join(f"{name} = {value}" for name, value in grid.values)
+    yield (
+        f"its {grid.width}-byte {grid.op} takes {plural(grid.cycles, 'cycle')}"
+        f" (ideal: {grid.ideal_cycles}); served together: lanes {lanes_text(grid)}"
+    )

@@ -1,0 +1,100 @@
+"""A ranking of shapes and macro values, as text and as JSON."""
+
+from collections.abc import Sequence
+from math import prod
+from typing import Any
+
+from ldslint.costs.wording import shape_text
+from ldslint.output.table import table_lines
+from ldslint.output.text import printable
+from ldslint.tuning.ranking import Ranked
+from ldslint.tuning.trials import Figures
+
+LEGEND = [
+    "bytes, conflicts: local memory, and the cycles that bank conflicts add, for one group",
+    "waves: resident on a compute unit; loads: global elements for one work-item",
+    "segments: of global memory, touched by one access of one wave",
+    "cost: memory work for one result, relative to the best; it predicts no time",
+]
+_HEADER = (
+    "shape",
+    "macros",
+    "races",
+    "bytes",
+    "conflicts",
+    "waves",
+    "loads",
+    "segments",
+    "cost",
+    "",
+)
+_FIGURES = (
+    "lds_bytes",
+    "cycles",
+    "conflict_cycles",
+    "groups_per_unit",
+    "waves_per_unit",
+    "global_loads",
+    "global_loads_per_item",
+    "segments_per_access",
+    "assumed_args",
+)
+
+
+def candidate_record(ranked: Ranked) -> dict[str, Any]:
+    candidate, figures = ranked.candidate, ranked.candidate.figures
+    values = _values(figures, prod(candidate.local_size)) if figures else (None,) * len(_FIGURES)
+    return {
+        "kernel": candidate.trial.kernel,
+        "target": candidate.target.name,
+        "local_size": list(candidate.local_size),
+        "defines": dict(candidate.trial.defines),
+        "valid": not candidate.problems,
+        "problems": list(candidate.problems),
+        "races": candidate.races,
+        **dict(zip(_FIGURES, values, strict=True)),
+        "relative_cost": None if ranked.cost is None else round(ranked.cost, 3),
+        "reason": ranked.reason,
+    }
+
+
+def ranking_lines(ranking: Sequence[Ranked]) -> list[str]:
+    records = list(map(candidate_record, ranking))
+    rows = [_HEADER, *map(_row, records)]
+    lines = [f"  {line}" for line in table_lines(rows, right=range(3, 9))]
+    assumed = {k: v for record in records for k, v in (record["assumed_args"] or {}).items()}
+    if assumed:
+        values = ", ".join(f"{name}={value}" for name, value in assumed.items())
+        lines.append(printable(f"  loops are counted with {values}; --arg gives other values"))
+    if any(record["valid"] and record["global_loads"] is None for record in records):
+        lines.append("  a loop's length is unknown, so the order rests on its first iterations")
+    return [printable(f"`{records[0]['kernel']}` on {records[0]['target']}, best first"), *lines]
+
+
+def _values(figures: Figures, items: int) -> tuple[object, ...]:
+    """In the order of `_FIGURES`."""
+    traffic, resident = figures.traffic, figures.occupancy
+    return (
+        figures.lds_bytes,
+        figures.cycles.cycles,
+        figures.cycles.wasted_cycles,
+        resident and resident.groups,
+        resident and resident.waves,
+        round(traffic.loads) if traffic.is_counted else None,
+        round(traffic.loads / items, 3) if traffic.is_counted else None,
+        round(traffic.segments / traffic.requests, 3) if traffic.requests else None,
+        dict(figures.assumed_args),
+    )
+
+
+def _row(record: dict[str, Any]) -> tuple[str, ...]:
+    counts = ("lds_bytes", "conflict_cycles", "waves_per_unit")
+    ratios = ("global_loads_per_item", "segments_per_access", "relative_cost")
+    return (
+        shape_text(record["local_size"]),
+        " ".join(f"{name}={value}" for name, value in record["defines"].items()) or "-",
+        record["races"],
+        *("-" if record[key] is None else str(record[key]) for key in counts),
+        *("-" if record[key] is None else f"{record[key]:.2f}" for key in ratios),
+        record["reason"] if record["valid"] else f"not valid: {record['reason']}",
+    )

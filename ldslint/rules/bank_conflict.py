@@ -1,0 +1,162 @@
+"""An access that takes more passes through the banks than it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from ldslint.costs.wording import VERBS, assumed_figure, rank_of, shape_text
+from ldslint.diagnostics import Diagnostic, Place
+from ldslint.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+    from ldslint.costs.conflicts import Conflict
+
+_NAMED_ITEMS = 3
+
+
+def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
+    from ldslint.costs.conflicts import conflicts_in
+
+    for target in kernel.targets:
+        for conflict in conflicts_in(kernel, target):
+            yield _diagnostic(conflict, kernel)
+
+
+def _diagnostic(conflict: Conflict, kernel: KernelAnalysis) -> Diagnostic:
+    cost = conflict.cost
+    address, assumed = conflict.address, assumed_figure(cost)
+    is_minor = conflict.degree < kernel.settings.min_degree
+    notes = [*_evidence(conflict), *filter(None, (_waste(conflict), assumed))]
+    details: dict[str, Any] = {
+        "degree": conflict.degree,
+        "array": cost.site.region.name,
+        "op": cost.site.op,
+        "address": address,
+        "wasted_cycles": conflict.wasted_cycles,
+        "share": _share(conflict),
+        "estimated": not conflict.is_counted,
+        "assumed": assumed is not None,
+        "bank": conflict.grid.worst_bank,
+        "work_items": _colliding(conflict),
+    }
+    if conflict.pitches:
+        details["pitch"] = {"name": conflict.pitches.name, "degrees": [*conflict.pitches.degrees]}
+    if conflict.rests_on_guess:
+        details["guessed"] = list(kernel.guessed)
+    return Diagnostic(
+        code=RULE.name,
+        severity="note" if is_minor or conflict.pitches or conflict.rests_on_guess else "warning",
+        message=_message(conflict, kernel),
+        place=Place.of(cost.site.span),
+        target=cost.target.name,
+        details=details,
+        label=f"byte address {address}" if address else "",
+        notes=tuple(notes),
+        help=_help(conflict),
+    )
+
+
+def _message(conflict: Conflict, kernel: KernelAnalysis) -> str:
+    site, degree = conflict.cost.site, conflict.degree
+    taken = f"{degree}" if conflict.is_certain else f"up to {degree}"
+    message = f"{VERBS[site.op]} `{site.region.name}` takes {taken} cycles where 1 would do"
+    if conflict.pitches:
+        message += f", when {conflict.pitches.condition(degree)}"
+    elif not conflict.is_certain:
+        message += ", because the data chooses the word but not the bank"
+    if kernel.local_size_from == "inferred":
+        message += f", in a group of {shape_text(kernel.launch.local_size)}"
+    if conflict.rests_on_guess:
+        message += f", with the guess for {', '.join(f'`{name}`' for name in kernel.guessed)}"
+    return message
+
+
+def _colliding(conflict: Conflict) -> list[list[int]]:
+    """One work-item for each turn at the fullest bank."""
+    grid, launch = conflict.grid, conflict.cost.launch
+    turns = grid.worst_phase[grid.worst_bank]
+    return [list(launch.item_id(grid.first_item + lanes[0])) for lanes in turns]
+
+
+def _evidence(conflict: Conflict) -> list[str]:
+    if conflict.pitches:
+        return conflict.pitches.lines()[1:]
+    rank = rank_of(conflict.cost.launch.local_size)
+    names = [",".join(map(str, item[:rank])) for item in _colliding(conflict)]
+    names = [f"({name})" if rank > 1 else name for name in names]
+    if len(names) > _NAMED_ITEMS:
+        names[_NAMED_ITEMS:] = [f"{len(names) - _NAMED_ITEMS} more"]
+    verb = {"load": "read", "store": "write", "atomic": "update"}[conflict.cost.site.op]
+    words = "different words of" if conflict.is_certain else "words of"
+    who = f"{', '.join(names[:-1])} and {names[-1]}"
+    notes = [f"work-items {who} {verb} {words} bank {conflict.grid.worst_bank}"]
+    if conflict.grid.width != conflict.cost.site.width:
+        notes.append(f"the compiler makes {conflict.grid.width}-byte accesses of it")
+    return notes
+
+
+def _share(conflict: Conflict) -> float | None:
+    if conflict.wasted_cycles is None or not conflict.kernel_cycles:
+        return None
+    return round(conflict.wasted_cycles / conflict.kernel_cycles, 3)
+
+
+def _waste(conflict: Conflict) -> str | None:
+    share = _share(conflict)
+    if share is None:
+        return None
+    percent = f"{share:.0%}" if share >= 0.01 else "under 1%"
+    if not conflict.is_counted:
+        return f"it wastes {percent} of the local-memory cycles that could be counted"
+    return (
+        f"it wastes {conflict.wasted_cycles} of a group's {conflict.kernel_cycles} local-memory"
+        f" cycles ({percent})"
+    )
+
+
+def _help(conflict: Conflict) -> str:
+    if conflict.pitches:
+        best = conflict.pitches.condition(min(conflict.pitches.degrees))
+        return f"have the host see to it that {best}; `--arg` states the value"
+    if not conflict.is_certain:
+        return "pad the rows by one element, so that different indexes fall in different banks"
+    return "pad the rows or the struct, or let neighbouring work-items touch neighbouring elements"
+
+
+RULE = Rule(
+    name="bank-conflict",
+    severity="warning",
+    summary="an access needs more cycles than its target's conflict-free pattern",
+    manual="""\
+Local memory is spread over banks, word by word, and a bank serves one word in a cycle. When
+work-items that are served together ask one bank for different words, they take turns. The
+*degree* is the length of the longest queue.
+
+```c
+__local float tile[16][16];
+out[i] = tile[get_local_id(0)][get_local_id(1)];   // 8-way on gcn
+```
+
+## What to do
+
+Let neighbouring work-items touch neighbouring elements. Where they must walk down a column, pad
+the rows or swizzle the column, in the declaration and in every index. Keep a struct's fields in
+separate arrays. `ldslint explain FILE:LINE` shows which lane hits which bank.
+
+## When it is a note
+
+- The degree is below `--min-degree`, which is 3 by default: 2-way conflicts cost 1 to 14% where
+  they were measured.
+- A row pitch is an argument. The note lists the values that conflict.
+- The degree changes with a macro or a type that had to be guessed.
+
+## What is not reported
+
+Work-items that read one word, atomics on one word, accesses that the target's compiler merges
+into a conflict-free one, and tables indexed by data, unless the layout decides the bank whatever
+the data is.
+""",
+    check_kernel=_check,
+)

@@ -1,0 +1,64 @@
+"""A long loop over local memory that one work-item runs while the others wait."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic, Place
+from ldslint.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+
+
+def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
+    from ldslint.costs.serial import serial_loops
+
+    if kernel.trace is None or kernel.guessed:
+        return
+    for loop in serial_loops(kernel.trace):
+        site, mask = loop.access.site, loop.access.guard.mask
+        item = kernel.launch.item_id((mask & -mask).bit_length() - 1)
+        yield Diagnostic(
+            code=RULE.name,
+            severity=RULE.severity,
+            message=(
+                f"one work-item of {kernel.launch.items} makes {loop.times} independent"
+                f" {site.op}s {'from' if site.op == 'load' else 'to'} `{site.region.name}`"
+            ),
+            place=Place.of(site.span),
+            details={"array": site.region.name, "accesses": loop.times, "work_item": list(item)},
+            help=(
+                "share the loop: start each work-item at its own id, step by the size of the"
+                " group, and keep a barrier between the loop and other uses of the array"
+            ),
+        )
+
+
+RULE = Rule(
+    name="serial-access",
+    severity="note",
+    summary="one work-item runs a long loop of local accesses that the group could share",
+    manual="""\
+A wave takes as long for one lane as for all of them, so a loop that one work-item runs alone
+takes as many times longer as the group has work-items.
+
+```c
+if (lid == 0)
+    for (int k = 0; k < 8192; k++)
+        counters[k] = 0;
+```
+
+## What to do
+
+```c
+for (int k = lid; k < 8192; k += get_local_size(0))
+    counters[k] = 0;
+```
+
+The note needs a known count of 64 or more, and iterations that do not build on each other: a
+running sum or a search gets none.
+""",
+    check_kernel=_check,
+)

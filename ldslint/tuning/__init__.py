@@ -1,0 +1,1 @@
+"""Tries work-group shapes and macro values, and ranks them."""

@@ -1,0 +1,78 @@
+"""Orders the candidates of one kernel on one target, and says why."""
+
+from math import prod
+from typing import NamedTuple
+
+from ldslint.tuning.trials import Candidate, Figures
+
+# A first-level cache delivers about this much in the time of one local-memory cycle.
+_BYTES_IN_A_CYCLE = 64
+
+
+class Ranked(NamedTuple):
+    candidate: Candidate
+    cost: float | None  # relative to the best
+    reason: str
+
+
+class _Score(NamedTuple):
+    """Costs are cycles for one element of the result."""
+
+    is_starved: bool
+    global_cost: float
+    local_cost: float
+    conflict_cost: float
+    waves: int
+    lds_bytes: int
+
+    @property
+    def cost(self) -> float:
+        return self.global_cost + self.local_cost
+
+    @property
+    def order(self) -> tuple[bool, float, int, int]:
+        return self.is_starved, round(self.cost, 9), -self.waves, self.lds_bytes
+
+
+def ranked(candidates: list[Candidate]) -> list[Ranked]:
+    """Best first; those that are not valid come last."""
+    scored = [(_score(c, c.figures), c) for c in candidates if c.figures and not c.problems]
+    scored.sort(key=lambda pair: pair[0].order)
+    result: list[Ranked] = []
+    for score, candidate in scored:
+        best = scored[0][0]
+        reason = _reason(score, best, candidate) if result else "the least memory work"
+        result.append(Ranked(candidate, score.cost / best.cost if best.cost else None, reason))
+    return result + [Ranked(c, None, c.problems[0]) for c in candidates if c.problems]
+
+
+def _score(candidate: Candidate, figures: Figures) -> _Score:
+    work = max(prod(candidate.local_size), figures.traffic.stores)
+    fetched = figures.traffic.segments * candidate.target.segment_bytes
+    resident = figures.occupancy
+    return _Score(
+        is_starved=resident is not None and 4 * resident.waves <= resident.max_waves,
+        global_cost=fetched / _BYTES_IN_A_CYCLE / work,
+        local_cost=figures.cycles.cycles / work,
+        conflict_cost=figures.cycles.wasted_cycles / work,
+        waves=resident.waves if resident else 0,
+        lds_bytes=figures.lds_bytes or 0,
+    )
+
+
+def _reason(score: _Score, best: _Score, candidate: Candidate) -> str:
+    if score.order == best.order:
+        return "as good as the best"
+    if score.is_starved and not best.is_starved:
+        return f"only {score.waves} waves are resident"
+    if score.order[1] == best.order[1]:
+        return "fewer resident waves" if score.waves < best.waves else "more local memory"
+    if 2 * prod(candidate.local_size) <= candidate.target.wave:
+        return "it leaves much of a wave idle"
+    conflicts = score.conflict_cost - best.conflict_cost
+    excess = {
+        "more global-memory segments": score.global_cost - best.global_cost,
+        "more bank conflicts": conflicts,
+        "more local accesses": score.local_cost - best.local_cost - conflicts,
+    }
+    return max(excess, key=excess.__getitem__)
