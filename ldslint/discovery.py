@@ -15,6 +15,7 @@ from ldslint.project import (
     find_header,
     holds_no_source,
     repository_of,
+    until_cleared,
 )
 from ldslint.source import SourceError, read_source
 
@@ -149,9 +150,24 @@ def includers(header: str | Path, root: Path) -> list[Path]:
 
     The scan is textual: an include under an inactive `#if` counts.
     """
-    kernel_files = [absolute(name) for name in find_sources([str(root)]).files]
+    kernel_files, included_by = _include_graph(absolute(root))
+    start = Path(os.path.realpath(header))
+    pending, reached = [start], set[Path]()
+    while pending:
+        fresh = included_by.get(pending.pop(), set()) - reached - {start}
+        reached |= fresh
+        pending += fresh
+    return [path for real, path in kernel_files.items() if real in reached]
+
+
+@until_cleared
+def _include_graph(root: Path) -> tuple[dict[Path, Path], dict[Path, set[Path]]]:
+    """The kernel files by their real paths, and the files that include each real path."""
+    kernel_files = {
+        Path(name).resolve(): absolute(name) for name in find_sources([str(root)]).files
+    }
     included_by: dict[Path, set[Path]] = {}
-    pending = [path.resolve() for path in kernel_files]
+    pending = list(kernel_files)
     scanned = set(pending)
     while pending:
         path = pending.pop()
@@ -160,13 +176,7 @@ def includers(header: str | Path, root: Path) -> list[Path]:
             if included not in scanned:
                 scanned.add(included)
                 pending.append(included)
-    start = Path(os.path.realpath(header))
-    pending, reached = [start], set[Path]()
-    while pending:
-        fresh = included_by.get(pending.pop(), set()) - reached - {start}
-        reached |= fresh
-        pending += fresh
-    return [path for path in kernel_files if path.resolve() in reached]
+    return kernel_files, included_by
 
 
 def _includes_of(path: Path, root: Path) -> Iterator[Path]:

@@ -2,12 +2,24 @@
 
 import os
 from collections import deque
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from ldslint import limits
 
+T = TypeVar("T")
+
 _NEVER_SOURCE = frozenset({"node_modules", "__pycache__", "site-packages"})
+_CLEARERS: list[Callable[[], None]] = []
+
+
+def until_cleared(scan: Callable[[Path], T]) -> Callable[[Path], T]:
+    """Keeps what `scan` found under each root until `clear_cache` is called."""
+    cached = lru_cache(maxsize=8)(scan)
+    _CLEARERS.append(cached.cache_clear)
+    return cached
 
 
 def absolute(path: str | Path) -> Path:
@@ -35,7 +47,7 @@ def holds_no_source(folder: os.DirEntry[str]) -> bool:
     return folder.name.startswith(".") or folder.name in _NEVER_SOURCE
 
 
-@lru_cache(maxsize=8)
+@until_cleared
 def files_by_name(root: Path) -> dict[str, list[str]]:
     """The paths under `root`, shallow ones first, so that the limit cuts off the deepest."""
     files: dict[str, list[str]] = {}
@@ -75,4 +87,5 @@ def find_header(name: str, near: Path, root: Path) -> Path | None:
 
 def clear_cache() -> None:
     """Forgets the listings. A long-lived process calls this when files may have come or gone."""
-    files_by_name.cache_clear()
+    for clear in _CLEARERS:
+        clear()

@@ -44,6 +44,8 @@ class SourceFile:
     bom: bytes = b""
     # For a kernel inside a host file: `text` at the same length, with all else blanked out.
     masked: str | None = field(default=None, repr=False)
+    # The host fills in or completes this string, so it may be right though it does not parse.
+    is_template: bool = False
 
     @property
     def code(self) -> str:

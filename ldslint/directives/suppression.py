@@ -10,13 +10,10 @@ from typing import TYPE_CHECKING
 
 from ldslint.diagnostics import Diagnostic, Place
 from ldslint.directives.facts import KERNEL_FACTS
-from ldslint.directives.syntax import (
-    Directive,
-    comments_in,
-    directives_in,
-    unknown_name,
-)
+from ldslint.directives.syntax import Directive, comments_in, directives_in, error_at
+from ldslint.rules import RULE_NAMES
 from ldslint.source import FILLER, SourceFile
+from ldslint.suggestions import unknown
 
 if TYPE_CHECKING:
     from ldslint.analysis.results import FileAnalysis, KernelAnalysis
@@ -128,11 +125,9 @@ def suppress(
 
 
 def _with_known_rules(directive: Directive) -> Directive:
-    from ldslint.rules import RULES
-
     for name in directive.value:
-        if name not in RULES:
-            raise unknown_name(directive.span, "rule", name, RULES)
+        if name not in RULE_NAMES:
+            raise error_at(directive.span, unknown("rule", name, RULE_NAMES))
     return directive
 
 

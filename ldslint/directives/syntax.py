@@ -1,15 +1,15 @@
 """Finds the directives in a file's comments and reads their arguments."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
 from ldslint.embedded import unwrap
 from ldslint.settings import Shape, UsageError
 from ldslint.source import FILLER, SourceFile, Span
+from ldslint.suggestions import unknown
 
 _COMMENT_OR_LITERAL = re.compile(
     r"""(?P<comment>//[^\r\n]*|/\*.*?(?:\*/|\Z))
@@ -20,7 +20,10 @@ _COMMENT_OR_LITERAL = re.compile(
 _DIRECTIVES = re.compile(
     rf"(?:(?<!/)/[/*][/*!]*+|[\r\n])[ \t*{FILLER}]*+ldslint:((?:(?!\*/|//|\s--\s)[^\r\n])*)"
 )
-_ONE_DIRECTIVE = re.compile(rf"[^;\s{FILLER}](?:[^;]*[^;\s{FILLER}])?")
+# Words after a list of rules are its reason, and may hold a `;`.
+_ONE_DIRECTIVE = re.compile(
+    rf"[\w-]*ignore\s*\[[^]]*\]\s*+[^;].*|[^;\s{FILLER}](?:[^;]*[^;\s{FILLER}])?"
+)
 _KEYWORD = re.compile(r"[\w-]*")
 _INTEGER = r"[-+]?(?:0[xX][0-9a-fA-F]{1,16}|[0-9]{1,20})"
 
@@ -36,13 +39,6 @@ class Directive:
 def error_at(span: Span, message: str) -> UsageError:
     at = span.location
     return UsageError(f"{span.source.name}:{at.row}:{at.column}: {message}")
-
-
-def unknown_name(span: Span, what: str, name: str, known: Iterable[str]) -> UsageError:
-    names = sorted(known)
-    nearest = get_close_matches(name, names, n=1)
-    hint = f"did you mean `{nearest[0]}`?" if nearest else f"choose from {', '.join(names)}"
-    return error_at(span, f"unknown {what} `{name}`; {hint}")
 
 
 def _groups(pattern: str, text: str) -> tuple[str, ...]:
@@ -104,7 +100,7 @@ _FORMS: dict[str, tuple[Callable[[str], Any], str]] = {
 def _read(text: str, span: Span, comment: Span) -> Directive:
     keyword = _KEYWORD.findall(text)[0]
     if keyword not in _FORMS:
-        raise unknown_name(span, "directive", keyword or text, _FORMS)
+        raise error_at(span, unknown("directive", keyword or text, _FORMS))
     reader, form = _FORMS[keyword]
     try:
         return Directive(keyword, reader(text[len(keyword) :].strip()), span, comment)

@@ -26,9 +26,24 @@ _C_BRACKET = re.compile(rf"""{_C_COMMENT}|"{_C_BODY}"|'(?:[^'\\\r\n]|\\.)'|[()]"
 _STRINGIFIER = re.compile(r"#\s*define\s+(\w+)\s*\([^()]*\)\s*#\s*\w+")
 _STRINGIFIER_NAMES = r"\w*STRINGI[FZ]\w*|MSTRINGIFY|MULTILINE\w*"
 
-_PYTHON_BLANK = r"(?:\s|\\|\#[^\r\n]*)*+"
-_C_BLANK = rf"(?:\s|\\|{_C_COMMENT})*+"
-_OPERAND = r"(?:[\w.:]|->|\([^()\"']*\)|\[[^][\"']*\])++"
+_PYTHON_COMMENT = r"\#[^\r\n]*"
+_OPERAND = r"(?:[\w.]|::|->|\((?:[^()\"']|\([^()\"']*\))*\)|\[[^][\"']*\])++"
+_NEXT_STATEMENT = rf";\s*{_OPERAND}\s*(?:<<|\+=)"
+_GAP_PART = re.compile(
+    rf"(?P<comment>(?:{_C_COMMENT}|{_PYTHON_COMMENT})[\r\n]?)|{_NEXT_STATEMENT}"
+    rf"|(?P<operand>{_OPERAND})",
+    re.DOTALL,
+)
+_PYTHON_BLANK = rf"(?:\s|\\|{_PYTHON_COMMENT})"
+_PYTHON_JOINT = re.compile(
+    rf"(?:{_PYTHON_BLANK}|\+(?:{_PYTHON_BLANK}*+{_OPERAND}(?={_PYTHON_BLANK}*+\+))?|(?P<comma>,))*+"
+)
+# Here an operand needs no operator: it may be a macro that expands to a literal.
+_C_JOINT = re.compile(
+    rf"(?:\s|\\|{_C_COMMENT})*+(?P<comma>,)(?:\s|{_C_COMMENT})*+"
+    rf"|(?:\s|\\|{_C_COMMENT}|{_NEXT_STATEMENT}|\+|<<|{_OPERAND})*+",
+    re.DOTALL,
+)
 _ESCAPE = re.compile(r"\\(\r\n|x[0-9a-fA-F]{2}|[0-7]{1,3}|.)", re.DOTALL)
 _ESCAPED = {
     "n": "\n",
@@ -65,17 +80,21 @@ class HostString:
         self.pieces += [FILLER * (start - self.end), text]
         self.end = start + len(text)
 
-    def bridge(self, host: str, start: int, end: int, blank: str) -> bool:
+    def bridge(self, host: str, start: int, end: int, joint: re.Pattern[str]) -> bool:
         """Takes in the host code between two literals, if it joins them."""
-        gap = re.compile(
-            rf"{blank}(?:(?:\+|<<){blank}(?:({_OPERAND}){blank}(?:\+|<<){blank})?)?",
-            re.DOTALL,
-        ).fullmatch(host, start, end)
-        if gap and gap[1]:
-            self.append(gap.start(1), self.fields.name(gap[1], len(gap[1]) + 1))
-        elif gap and (directive := re.search(r"/[/*]\s*ldslint:[^\r\n]*[\r\n]", gap[0])):
-            self.append(start + directive.start(), directive[0])
-        return gap is not None
+        gap = joint.fullmatch(host, start, end)
+        # A comma joins the lines of an array, but also parts the arguments of a call.
+        if not gap or (gap["comma"] and not self.pieces[-1].rstrip(FILLER).endswith("\n")):
+            return False
+        for part in _GAP_PART.finditer(host, start, end):
+            if part["comment"]:
+                if "ldslint:" in part[0] and not part[0].startswith("#"):
+                    self.append(part.start(), part[0])
+            elif part[0].endswith("endl"):
+                self.append(part.start(), "\n")
+            elif part["operand"] and part.start() >= self.end:
+                self.append(part.start(), self.fields.name(part[0], max(len(part[0]), 2)))
+        return True
 
 
 def _unescape(escape: re.Match[str]) -> str:
@@ -105,7 +124,7 @@ def python_strings(host: str) -> Iterator[HostString]:
         elif token["quote"] or token["mark"]:
             body = "long" if token["quote"] else "short"
             prefix = (token["prefix"] or token["short_prefix"] or "").lower()
-            if not (string and string.bridge(host, end, token.start(), _PYTHON_BLANK)):
+            if not (string and string.bridge(host, end, token.start(), _PYTHON_JOINT)):
                 if string and not is_statement:
                     yield _with_python_style(string, host, end)
                 is_statement = not string and not host[line_start : token.start()].strip()
@@ -130,7 +149,7 @@ def c_strings(host: str) -> Iterator[HostString]:
     for token in _C_TOKEN.finditer(host):
         if token.lastgroup is None:
             continue
-        if not (string and string.bridge(host, end, token.start(), _C_BLANK)):
+        if not (string and string.bridge(host, end, token.start(), _C_JOINT)):
             if string:
                 yield string
             string = HostString(token.start(), token.start())

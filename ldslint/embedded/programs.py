@@ -11,7 +11,7 @@ from ldslint.embedded.literals import (
     python_strings,
     stringified,
 )
-from ldslint.embedded.wrapper import unwrap
+from ldslint.embedded.wrapper import is_wrapped, unwrap
 from ldslint.source import FILLER, SourceFile
 
 _PYTHON_SUFFIXES = frozenset({".py", ".pyw", ".pyx"})
@@ -27,15 +27,14 @@ def programs_in(source: SourceFile) -> list[SourceFile]:
     suffix = PurePath(source.name).suffix.lower()
     if suffix in _PYTHON_SUFFIXES:
         return _programs(source, list(python_strings(source.text)))
-    unwrapped = unwrap(source)
-    if unwrapped is not source or source.masked is not None:
-        return [unwrapped]
+    if source.masked is not None or is_wrapped(source.text):
+        return [unwrap(source)]
     if programs := _programs(source, [*stringified(source.text), *c_strings(source.text)]):
         return programs
     if suffix in _C_SUFFIXES:
         code = outside_literals(source.text)
         return [source] if _KERNEL.search(code) or _GROUP_CODE.search(code) else []
-    return [source]
+    return [unwrap(source)]
 
 
 def _programs(source: SourceFile, strings: list[HostString]) -> list[SourceFile]:
@@ -46,5 +45,6 @@ def _programs(source: SourceFile, strings: list[HostString]) -> list[SourceFile]
         text = string.filled()
         if _KERNEL.search(text.replace(FILLER, "")):
             masked = (" " * string.start + text).ljust(len(source.text))
-            programs.append(replace(source, masked=masked))
+            is_template = string.fields.count > 0 or text.count("{") != text.count("}")
+            programs.append(replace(source, masked=masked, is_template=is_template))
     return programs

@@ -37,6 +37,7 @@ class Fields:
     """Names the fields of one string: `{n}` is `_n_`, and nameless ones `_a`, `_b` and so on."""
 
     def __init__(self) -> None:
+        self.count = 0
         self._names: dict[str, str] = {}
         self._nameless = 0
 
@@ -51,6 +52,7 @@ class Fields:
 
     def name(self, expression: str, room: int) -> str:
         """`room` characters that read as one identifier, the same for equal expressions."""
+        self.count += 1
         expression = expression.strip()
         name = self._names.get(expression)
         if name is None or len(name) > room:

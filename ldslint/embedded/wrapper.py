@@ -15,6 +15,11 @@ _LEFTOVER = re.compile(r"""(?<![^\r\n])[ \t]*(?:R"\w*\(|\)\w*"[;,]?)[ \t]*(?![^\
 _ANY_HALF = re.compile(r'R"|\)\w*"')
 
 
+def is_wrapped(text: str) -> bool:
+    """Whether nothing but comments and preprocessor lines comes before an `R"(`."""
+    return _OPENING.match(text) is not None
+
+
 def unwrap(source: SourceFile) -> SourceFile:
     """The file with its wrapper blanked, or the same object if it has none."""
     text = source.text

@@ -11,6 +11,7 @@ RULE_NAMES: tuple[str, ...] = (
     "low-occupancy",
     "partial-wavefront",
     "serial-access",
+    "unused-suppression",
 )
 
 

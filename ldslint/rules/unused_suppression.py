@@ -7,15 +7,21 @@ RULE = Rule(
     severity="note",
     summary="a directive silences nothing",
     manual="""\
+## What it finds
+
 An `ldslint: ignore[...]` comment names a rule that finds nothing there, or a directive such as
 `local-size` stands where it belongs to no kernel. A stale comment would hide the next real fault
 on its line.
+
+## Example
 
 ```c
 tile[lid] = in[gid];
 barrier(CLK_LOCAL_MEM_FENCE);
 out[gid] = tile[63 - lid];  // ldslint: ignore[missing-barrier]
 ```
+
+## What to do
 
 Remove the comment, or the rule's name from its list.
 

@@ -1,0 +1,165 @@
+"""`// ldslint:` comments, as they are read and as they act on a check."""
+
+import pytest
+
+from ldslint.directives import host_facts, with_file_directives
+from ldslint.directives.syntax import directives_in
+from ldslint.settings import BuildOptions, HostFacts, Settings, UsageError
+from ldslint.source import SourceFile, Span
+
+
+def read(text):
+    return [(d.keyword, d.value) for d in directives_in(SourceFile("k.cl", text))]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("// ldslint: local-size=16,8", [("local-size", (16, 8, 1))]),
+        ("/*ldslint:local-size = 4x4x2*/", [("local-size", (4, 4, 2))]),
+        ("/**\r * Sums.\r * ldslint: arg p.n[0]=-0x10\r */", [("arg", ("p.n[0]", -16))]),
+        ("/// ldslint: assume n % 64 == 0 -- the host pads", [("assume", "n % 64 == 0")]),
+        ("// slow // ldslint: local-arg a=64 // one row", [("local-arg", ("a", 64))]),
+        (
+            "// ldslint: define A; define F(x)=x+1",
+            [("define", ("A", "1")), ("define", ("F(x)", "x+1"))],
+        ),
+        ("// ldslint: ignore[a, b,] since both agree", [("ignore", ("a", "b"))]),
+        ("// ldslint: ignore[a] harmless; measured", [("ignore", ("a",))]),
+        ('R"(// ldslint: define A=2\nint a = "";)"', [("define", ("A", "2"))]),
+        ('printf("// ldslint: nonsense");', []),
+        ("// Checked with ldslint: clean.", []),
+    ],
+)
+def test_forms(text, expected):
+    assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("directive", "message"),
+    [
+        ("local_size=16", "unknown directive `local_size`; did you mean `local-size`?"),
+        ("local-size=0", "write `local-size=X[,Y[,Z]]`"),
+        ("local-size=1,2,3,4", "write `local-size=X[,Y[,Z]]`"),
+        ("ignore", "write `ignore[RULE, ...]`"),
+        ("ignore[]", "write `ignore[RULE, ...]`"),
+        ("local-arg a=-4", "write `local-arg NAME=BYTES`"),
+        ("arg n=many", "write `arg NAME=INTEGER`"),
+        ("assume", "write `assume EXPRESSION`"),
+        ("define 3=4", "write `define NAME[=VALUE]`"),
+    ],
+)
+def test_a_malformed_directive_is_a_located_error(directive, message):
+    with pytest.raises(UsageError, match=r"^k\.cl:2:15: ") as error:
+        read(f"\n  // ldslint: {directive}")
+    assert message in str(error.value)
+
+
+def test_the_command_line_beats_a_define():
+    source = SourceFile("k.cl", "// ldslint: define A=1; define B=2; define C=3")
+    settings = Settings(build=BuildOptions(defines=(("A", "9"), ("C", None))))
+    defines = with_file_directives(source, settings).build.defines
+    assert defines == (("B", "2"), ("A", "9"), ("C", None))
+
+
+def test_facts_belong_to_the_kernel_below_or_around_them():
+    text = (
+        "// ldslint: arg m=1\nint before;\n// ldslint: local-size=8\n"
+        "kernel void k() { /* ldslint: assume n > 0 */ }\n// ldslint: local-size=2"
+    )
+    whole = Span(SourceFile("k.cl", text), text.index("kernel"), text.index("}") + 1)
+    settings = Settings(host_by_kernel={"k": HostFacts(local_size=(4, 1, 1), args={"n": 5})})
+    assert host_facts(settings, "k", whole, text.index(";") + 1) == HostFacts(
+        local_size=(8, 1, 1), local_size_from="comment", args={"n": 5}, assumptions=("n > 0",)
+    )
+
+
+FLIP = """\
+@top
+#define N 64
+@above
+__kernel __attribute__((reqd_work_group_size(N, 1, 1)))
+void flip(__global int *g) { @name
+    __local int a[N];
+    @inside
+    a[get_local_id(0)] = g[0]; @store
+    @statement
+    g[get_global_id(0)] =
+        a[N - 1 - get_local_id(0)]; @load
+}
+@end
+"""
+SLOTS = ("top", "above", "name", "inside", "store", "statement", "load", "end")
+RACE, UNUSED = "missing-barrier", "unused-suppression"
+
+
+def flip(**directives):
+    text = FLIP
+    for slot in SLOTS:
+        comment = f"// ldslint: {directives[slot]}" if slot in directives else ""
+        text = text.replace(f"@{slot}", comment)
+    return text
+
+
+@pytest.fixture
+def codes(cli, write):
+    def check(text, *options):
+        outcome = cli("check", write("k.cl", text), "--output-format", "json", *options)
+        assert outcome.exit_code in (0, 1), outcome.stderr
+        return sorted(d["code"] for d in outcome.json()["diagnostics"])
+
+    return check
+
+
+@pytest.mark.parametrize(
+    ("directives", "expected"),
+    [
+        ({}, [RACE]),
+        ({"load": f"ignore[{RACE}]"}, []),
+        ({"store": f"ignore[{RACE}]"}, []),
+        ({"store": f"ignore[{RACE}]", "load": f"ignore[{RACE}]"}, []),
+        ({"statement": f"ignore[{RACE}]"}, []),
+        ({"above": f"ignore[{RACE}]"}, []),
+        ({"name": f"ignore[{RACE}]"}, []),
+        ({"inside": f"kernel-ignore[{RACE}]"}, []),
+        ({"end": f"file-ignore[{RACE}]"}, []),
+        ({"top": f"ignore[{RACE}]"}, [RACE, UNUSED]),
+        ({"end": f"kernel-ignore[{RACE}]"}, [RACE, UNUSED]),
+        ({"end": "local-size=64"}, [RACE, UNUSED]),
+        ({"load": "ignore[bank-conflict]"}, [RACE, UNUSED]),
+        ({"load": f"ignore[{RACE}, bank-conflict]"}, [UNUSED]),
+        ({"load": f"ignore[{RACE}, bank-conflict, {UNUSED}]"}, []),
+    ],
+)
+def test_what_a_suppression_covers(codes, directives, expected):
+    assert codes(flip(**directives)) == expected
+
+
+def test_a_kernel_s_suppression_spares_its_neighbour(codes):
+    second = flip().replace("flip", "flop")
+    assert codes(flip(above=f"kernel-ignore[{RACE}]") + second) == [RACE]
+
+
+def test_no_note_where_another_run_could_need_the_comment(codes):
+    assert codes(flip(load=f"ignore[{RACE}]"), "--ignore", RACE) == []
+    assert codes(f"{flip()}#ifdef OLD\n// ldslint: ignore[data-race]\nint x;\n#endif\n") == [RACE]
+
+
+def test_a_header_can_silence_its_own_lines(codes, write):
+    write("flip.h", flip(load=f"ignore[{RACE}]", store="ignore[data-race]"))
+    assert codes('#include "flip.h"\n') == []
+
+
+def test_a_define_reaches_the_preprocessor(codes):
+    text = flip(top="define RACY").replace("    a[get", "#ifdef RACY\n    a[get")
+    text = text.replace("}\n", "#endif\n}\n")
+    assert RACE in codes(text)
+    assert RACE not in codes(text, "-U", "RACY")
+
+
+def test_an_unknown_rule_suggests_the_nearest(cli, write):
+    outcome = cli("check", write("k.cl", flip(top="file-ignore[missing-barier]")))
+    assert outcome.exit_code == 2
+    assert "k.cl:1:13: unknown rule `missing-barier`; did you mean `missing-barrier`?" in (
+        outcome.stderr
+    )
