@@ -1,0 +1,20 @@
+// Every round ends in a barrier, outside the `if`, where all work-items reach it.
+
+#define GROUP 256
+
+// ldslint: local-size=256
+__kernel void sum(__global const float *in, __global float *sums)
+{
+    __local float partial[GROUP];
+    const uint lid = get_local_id(0);
+
+    partial[lid] = in[get_global_id(0)];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint active = GROUP / 2; active > 0; active /= 2) {
+        if (lid < active)
+            partial[lid] += partial[lid + active];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    if (lid == 0)
+        sums[get_group_id(0)] = partial[0];
+}

@@ -1,0 +1,27 @@
+// Tile and halo slots past the end of the input are never written, yet the last outputs of the
+// filter read them.
+
+#define WG 64
+#define TAPS 5
+
+// ldslint: local-size=64
+__kernel void fir(__global const float *x, __constant float *coef,
+                  __global float *y, const int n)
+{
+    __local float window[WG + TAPS - 1];
+    const int l = get_local_id(0);
+    const int g = get_global_id(0);
+
+    if (g < n)
+        window[l] = x[g];
+    if (l < TAPS - 1 && g + WG < n)
+        window[WG + l] = x[g + WG];
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    if (g < n) {
+        float acc = 0.0f;
+        for (int k = 0; k < TAPS; k++)
+            acc += coef[k] * window[l + k];  // expect: uninitialized-read
+        y[g] = acc;
+    }
+}

@@ -1,0 +1,22 @@
+// The corrected twin.
+
+enum { LANES = 64, LEVELS = 64 };
+
+// ldslint: local-size=64
+__kernel void level_histogram(__global const uchar *sample, const uint n,
+                              __global uint *hist)
+{
+    __local uint count[LEVELS][LANES];
+    const uint lane = get_local_id(0);
+
+    for (uint level = 0; level < LEVELS; level++)
+        count[level][lane] = 0;
+    for (uint i = get_global_id(0); i < n; i += get_global_size(0))
+        count[sample[i] / 4][lane]++;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    uint sum = 0;
+    for (uint j = 0; j < LANES; j++)
+        sum += count[lane][(j + lane) % LANES];
+    atomic_add(&hist[lane], sum);
+}
