@@ -1,0 +1,1 @@
+"""The language server: `app` speaks the protocol, and a second process does the checking."""

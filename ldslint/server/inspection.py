@@ -1,0 +1,102 @@
+"""What the checking process answers about a buffer. Questions and answers are plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import PurePath
+from typing import TYPE_CHECKING
+
+from ldslint.checker import FileResult, check_file
+from ldslint.config.project import Project
+from ldslint.diagnostics import Place
+from ldslint.discovery import SUFFIXES
+from ldslint.output.text import dimensions
+from ldslint.project import clear_cache
+from ldslint.settings import UsageError
+from ldslint.source import Position, SourceFile
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+    from ldslint.costs.sites import SiteCost
+
+_GRID_ROWS = 16
+_SITES_PER_HOVER = 4
+
+
+@dataclass(frozen=True)
+class Buffer:
+    path: str
+    text: str
+    epoch: int  # grows whenever files on disk may have changed
+
+
+@dataclass(frozen=True)
+class Conflict:
+    place: Place
+    degree: int
+    target: str
+
+
+def findings(buffer: Buffer) -> FileResult:
+    return _check(buffer)[0]
+
+
+def conflicts(buffer: Buffer) -> list[Conflict]:
+    """The worst known degree at each place that has a conflict."""
+    worst: dict[Place, Conflict] = {}
+    for place, _, cost in _sites(buffer):
+        if (cost.degree or 1) > (worst[place].degree if place in worst else 1):
+            worst[place] = Conflict(place, cost.least, cost.target.name)
+    return list(worst.values())
+
+
+def description(buffer: Buffer, position: Position) -> tuple[Place, list[str]] | None:
+    """The innermost access at `position`, with its formula, cost and bank grid."""
+    from ldslint.output.site_text import site_lines
+
+    around = [s for s in _sites(buffer) if s[0].location <= position < s[0].end_location]
+    if not around:
+        return None
+    innermost = min(around, key=lambda site: len(site[2].site.span.text))[0]
+    here = sorted((s for s in around if s[0] == innermost), key=lambda site: -site[2].least)
+    lines = []
+    for _, kernel, cost in here[:_SITES_PER_HOVER]:
+        shape = "x".join(map(str, dimensions(kernel.launch.local_size)))
+        lines += ["", f"in `{kernel.name}` ({shape} work-items; {cost.target.name})"]
+        lines += site_lines(cost, _GRID_ROWS)
+    return innermost, lines[1:]
+
+
+def _sites(buffer: Buffer) -> Iterator[tuple[Place, KernelAnalysis, SiteCost]]:
+    from ldslint.costs.sites import site_costs
+
+    for analysis in _check(buffer)[1]:
+        for kernel in analysis.kernels:
+            for target in kernel.targets:
+                for cost in site_costs(kernel.trace, target) if kernel.trace else ():
+                    if cost.site.span.source.name == buffer.path:
+                        yield Place.of(cost.site.span), kernel, cost
+
+
+@lru_cache(maxsize=1)
+def _project(epoch: int) -> Project:
+    clear_cache()
+    return Project()
+
+
+@lru_cache(maxsize=4)
+def _check(buffer: Buffer) -> tuple[FileResult, list[FileAnalysis]]:
+    analyses: list[FileAnalysis] = []
+    project = _project(buffer.epoch)
+    try:
+        if project.excludes(buffer.path, named=True):
+            return FileResult(buffer.path), analyses
+        config = project.config_for(buffer.path)
+    except UsageError as error:
+        return FileResult(buffer.path, errors=[str(error)]), analyses
+    result = check_file(SourceFile(buffer.path, buffer.text), config, analyses.append)
+    if not result.kernels and PurePath(buffer.path).suffix.lower() not in SUFFIXES:
+        result.diagnostics.clear()  # a host's header, which is not OpenCL C
+    return result, analyses

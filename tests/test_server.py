@@ -1,0 +1,215 @@
+"""`ldslint server`, driven over its pipes by pygls's client."""
+
+import asyncio
+import os
+import sys
+import time
+from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+pytest.importorskip("pygls", reason="the `lsp` extra is not installed")
+
+from lsprotocol import types as lsp
+from pygls.lsp.client import LanguageClient
+from pygls.workspace import PositionCodec
+
+from ldslint.checker import FileResult
+from ldslint.diagnostics import Diagnostic, Edit, Fix, Place
+from ldslint.server.translation import Translator
+from ldslint.server.worker import Worker
+from ldslint.source import SourceFile, Span
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+EVERYTHING = lsp.Range(lsp.Position(0, 0), lsp.Position(1000, 0))
+PATIENCE = 120  # seconds; reached only by a server that hangs
+RACY = """\
+// ldslint: local-size=64
+__kernel void flip(__global int *g) {
+    __local int a[64];\f
+    a[get_local_id(0)] = g[0];
+    /* 🙂 */ g[get_global_id(0)] = a[63 - get_local_id(0)];
+}
+"""
+
+
+class Editor:
+    def __init__(self):
+        self.runner = asyncio.Runner()
+        self.client = LanguageClient("editor", "1")
+        self.published = asyncio.Queue()
+        self.version = 0
+
+        @self.client.feature(lsp.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS)
+        def collect(params):
+            self.published.put_nowait(params)
+
+    def wait(self, awaitable):
+        return self.runner.run(asyncio.wait_for(awaitable, PATIENCE))
+
+    def call(self, method, params):
+        async def send():
+            answer = getattr(self.client, method)(params)
+            return answer and await answer
+
+        return self.wait(send())
+
+    def open(self, path, text):
+        self.uri = path.as_uri()
+        self.document = lsp.TextDocumentIdentifier(self.uri)
+        item = lsp.TextDocumentItem(self.uri, "opencl", self.version, text)
+        self.call("text_document_did_open", lsp.DidOpenTextDocumentParams(item))
+        return self.diagnostics()
+
+    def type(self, text):
+        self.version += 1
+        params = lsp.DidChangeTextDocumentParams(
+            lsp.VersionedTextDocumentIdentifier(self.version, self.uri),
+            [lsp.TextDocumentContentChangeWholeDocument(text)],
+        )
+        self.call("text_document_did_change", params)
+
+    def diagnostics(self):
+        """The next that are published for the text as it is now."""
+        while True:
+            params = self.wait(self.published.get())
+            if params.uri == self.uri and params.version in (self.version, None):
+                return list(params.diagnostics)
+
+    def close(self):
+        self.call("text_document_did_close", lsp.DidCloseTextDocumentParams(self.document))
+        return self.diagnostics()
+
+
+@pytest.fixture(scope="module")
+def running():
+    editor = Editor()
+    editor.wait(editor.client.start_io(sys.executable, "-m", "ldslint", "server"))
+    hover = lsp.HoverClientCapabilities(content_format=[lsp.MarkupKind.Markdown])
+    able = lsp.ClientCapabilities(text_document=lsp.TextDocumentClientCapabilities(hover=hover))
+    editor.call("initialize_async", lsp.InitializeParams(able))
+    editor.call("initialized", lsp.InitializedParams())
+    yield editor
+    editor.call("shutdown_async", None)
+    editor.call("exit", None)
+    editor.wait(editor.client.stop())
+    editor.runner.close()
+
+
+@pytest.fixture
+def editor(running):
+    yield running
+    assert running.close() == []
+
+
+def codes(diagnostics):
+    return [diagnostic.code for diagnostic in diagnostics]
+
+
+def covered(text, span):
+    line = text.split("\n")[span.start.line].encode("utf-16-le")
+    return line[2 * span.start.character : 2 * span.end.character].decode("utf-16-le")
+
+
+def test_a_race_in_an_unsaved_buffer_has_both_its_places(editor, tmp_path):
+    (race,) = editor.open(tmp_path / "новый файл.cl", RACY)
+    assert (race.code, race.severity) == ("missing-barrier", lsp.DiagnosticSeverity.Error)
+    assert covered(RACY, race.range) == "a[63 - get_local_id(0)]"
+    other = race.related_information[0].location
+    assert (other.uri, covered(RACY, other.range)) == (editor.uri, "a[get_local_id(0)]")
+
+
+def test_half_typed_code_is_survived_and_the_last_text_counts(editor, tmp_path):
+    editor.open(tmp_path / "k.cl", "")
+    editor.type(RACY.replace("g[0];", "g[0] +;"))
+    assert "syntax-error" in codes(editor.diagnostics())
+    editor.type("\n// ldslint: local-si")
+    (error,) = editor.diagnostics()
+    assert (error.range.start, "`local-size`" in error.message) == (lsp.Position(1, 12), True)
+    for end in range(0, len(RACY), 3):
+        editor.type(RACY[:end])
+    editor.type(RACY.replace("g[0];", "g[0]; barrier(CLK_LOCAL_MEM_FENCE);"))
+    assert editor.diagnostics() == []
+
+
+def test_hover_and_hints_show_the_conflict(editor, tmp_path):
+    text = (SAMPLES / "transpose.cl").read_text("utf-8")
+    (conflict,) = editor.open(tmp_path / "k.cl", text)
+    hover = partial(editor.call, "text_document_hover_async")
+    shown = hover(lsp.HoverParams(editor.document, conflict.range.start))
+    assert covered(text, shown.range) == "tile[x][y]"
+    assert shown.contents.value.startswith("```text\n")
+    assert "32-way" in shown.contents.value
+    assert "128*lid0" in shown.contents.value
+    assert hover(lsp.HoverParams(editor.document, lsp.Position(500, 500))) is None
+    params = lsp.InlayHintParams(editor.document, EVERYTHING)
+    hints = editor.call("text_document_inlay_hint_async", params)
+    assert [(hint.label, hint.position) for hint in hints] == [("32-way", conflict.range.end)]
+
+
+def test_a_changed_header_or_configuration_is_noticed(editor, tmp_path):
+    header = tmp_path / "sync.h"
+    header.write_text("#define SYNC barrier(CLK_LOCAL_MEM_FENCE)\n")
+    text = '#include "sync.h"\n' + RACY.replace("g[0];", "g[0]; SYNC;")
+    assert editor.open(tmp_path / "k.cl", text) == []
+    replace_text(header, "#define SYNC\n")
+    assert codes(editor.diagnostics()) == ["missing-barrier"]
+    replace_text(tmp_path / "ldslint.toml", 'ignor = ["missing-barrier"]\n')
+    assert "did you mean `ignore`" in editor.diagnostics()[0].message
+    replace_text(tmp_path / "ldslint.toml", 'ignore = ["missing-barrier"]\n')
+    assert editor.diagnostics() == []
+
+
+def replace_text(path, text):
+    """In one step, so that the server cannot see the file half written."""
+    draft = path.with_suffix(".draft")
+    draft.write_text(text)
+    draft.replace(path)
+
+
+def test_a_finding_in_a_header_is_shown_at_its_kernel(editor, tmp_path):
+    (tmp_path / "put.h").write_text("void put(__local int *a) {\n  *a = get_local_id(0);\n}\n")
+    text = (
+        '#include "put.h"\n'
+        "kernel void k(global int *g) { local int a; put(&a); barrier(1); g[0] = a; }"
+    )
+    (race,) = editor.open(tmp_path / "k.cl", text)
+    assert covered(text, race.range) == "k"
+    assert race.message.startswith("put.h:2:3: ")
+    assert race.related_information[0].location.uri == (tmp_path / "put.h").as_uri()
+
+
+def test_a_fix_becomes_an_edit_in_the_client_s_units():
+    source = SourceFile("k.cl", "/* 🙂 */ a[8];\nb;")
+    place = Place.of(Span(source, 10, 11))
+    fix = Fix("unsafe", "pad `a`", (Edit(place, "9"),))
+    result = FileResult("k.cl", [Diagnostic("bank-conflict", "warning", "slow", place, fix=fix)])
+    translator = Translator("file:///k.cl", source, PositionCodec())
+    (action,) = translator.quick_fixes(result, EVERYTHING)
+    (edit,) = action.edit.changes["file:///k.cl"]
+    assert (action.title, action.is_preferred) == ("pad `a` (unsafe)", False)
+    assert (covered(source.text, edit.range), edit.new_text) == ("8", "9")
+    assert translator.position_from(edit.range.start) == place.location
+    assert list(translator.quick_fixes(result, lsp.Range(lsp.Position(1, 0), EVERYTHING.end))) == []
+
+
+def test_the_worker_drops_stale_work_and_outlives_a_crash(monkeypatch):
+    monkeypatch.setattr("ldslint.server.worker._GRACE_SECONDS", 0)
+
+    async def scenario(worker):
+        first = await worker.run(os.getpid)
+        endless = asyncio.create_task(worker.run(partial(time.sleep, 2 * PATIENCE)))
+        await asyncio.sleep(0)
+        endless.cancel()
+        second = await worker.run(os.getpid)
+        with pytest.raises(BrokenProcessPool):
+            await worker.run(partial(os._exit, 1))
+        return {first, second, await worker.run(os.getpid)}
+
+    worker = Worker()
+    try:
+        assert len(asyncio.run(asyncio.wait_for(scenario(worker), PATIENCE))) == 3
+    finally:
+        worker.stop()
