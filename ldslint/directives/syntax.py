@@ -13,12 +13,12 @@ from ldslint.suggestions import unknown
 
 _COMMENT_OR_LITERAL = re.compile(
     r"""(?P<comment>//[^\r\n]*|/\*.*?(?:\*/|\Z))
-    | "(?:[^"\\\r\n]|\\.)*+" | '(?:[^'\\\r\n]|\\.)*+'""",
+    | "(?:[^"\\\r\n]|\\.)*+"? | '(?:[^'\\\r\n]|\\.)*+'?""",
     re.DOTALL | re.VERBOSE,
 )
 # A directive opens a comment or one of its lines. `//` or ` -- ` starts a remark.
 _DIRECTIVES = re.compile(
-    rf"(?:(?<!/)/[/*][/*!]*+|[\r\n])[ \t*{FILLER}]*+ldslint:((?:(?!\*/|//|\s--\s)[^\r\n])*)"
+    rf"(?:(?<!/)/[/*][/!]*+|[\r\n])[ \t*{FILLER}]*+ldslint:((?:(?!\*/|//|\s--\s)[^\r\n])*)"
 )
 # Words after a list of rules are its reason, and may hold a `;`.
 _ONE_DIRECTIVE = re.compile(

@@ -11,7 +11,7 @@ _PYTHON_TOKEN = re.compile(
     r"""\#[^\r\n]* | \\\r?\n | (?P<bracket>[][(){}]) | (?P<newline>[\r\n])
     | (?P<prefix>\b[rRbBuUfF]{1,2})?(?P<quote>\"\"\"|''')(?P<long>(?:\\.|[^\\])*?)(?P=quote)
     | (?P<short_prefix>\b[rRbBuUfF]{1,2})?(?P<mark>["'])
-      (?P<short>(?:\\\r\n|\\.|(?!(?P=mark))[^\\\r\n])*+)(?P=mark)""",
+      (?P<short>(?:\\\r\n|\\.|(?!(?P=mark))[^\\\r\n])*+)(?P=mark)?""",
     re.DOTALL | re.VERBOSE,
 )
 _C_COMMENT = r"//[^\r\n]*|/\*.*?(?:\*/|\Z)"
@@ -19,10 +19,10 @@ _C_BODY = r"""(?:[^"\\\r\n]|\\\r\n|\\.)*+"""
 _C_TOKEN = re.compile(
     rf"""{_C_COMMENT} | '(?:[^'\\\r\n]|\\.){{1,4}}'
     | (?:u8)?R"(?P<delimiter>[^\s()\\"]{{0,16}})\((?P<raw>.*?)(?:\)(?P=delimiter)"|\Z)
-    | (?:u8)?"(?P<cooked>{_C_BODY})" """,
+    | (?:u8)?"(?P<cooked>{_C_BODY})"?""",
     re.DOTALL | re.VERBOSE,
 )
-_C_BRACKET = re.compile(rf"""{_C_COMMENT}|"{_C_BODY}"|'(?:[^'\\\r\n]|\\.)'|[()]""", re.DOTALL)
+_C_BRACKET = re.compile(rf"""{_C_COMMENT}|"{_C_BODY}"?|'(?:[^'\\\r\n]|\\.)'|[()]""", re.DOTALL)
 _STRINGIFIER = re.compile(r"#\s*define\s+(\w+)\s*\([^()]*\)\s*#\s*\w+")
 _STRINGIFIER_NAMES = r"\w*STRINGI[FZ]\w*|MSTRINGIFY|MULTILINE\w*"
 
