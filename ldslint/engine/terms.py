@@ -41,7 +41,7 @@ class Source:
 
     name: str
     kind: int
-    origin: Any = None  # the `Access` of a local load, the `Ticket` of an atomic counter
+    origin: Any = None  # the `Region` of a load, the `LoopRun` of a counter, or a `Ticket`
 
 
 class Term:

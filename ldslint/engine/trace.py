@@ -83,6 +83,7 @@ class LoopRun:
     counter: Term | None = None
     remaining: int | None = 0  # iterations that the general one stands for; None if unknown
     is_fixed: bool = True  # the work-item ids alone decide how often it runs
+    is_exact: bool = False  # each value of `counter` that passes the guards is really reached
 
 
 # A loop and the number of an iteration in it, or None for the general one.
@@ -143,7 +144,7 @@ class Copy(Event):
 class Output(Event):
     """A value that leaves the group: a store to global memory or to an image, or a `printf`."""
 
-    span: Span
+    node: ir.Expr
     values: tuple[Value, ...]
 
 
@@ -171,6 +172,7 @@ class Gap:
     span: Span
     reason: str
     hides_effects: bool = False  # it may be a barrier, or write local memory
+    index: int = 0  # its place among the events
 
 
 @dataclass(eq=False)
@@ -187,7 +189,9 @@ class Trace:
     spins: list[Spin] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     unawaited: Mapping[Copy, Guard] = field(default_factory=dict)  # when the kernel ends
-    assumed: tuple[Term, ...] = ()  # conditions that the host guarantees
+    assumed: tuple[Value, ...] = ()  # conditions that the host guarantees
+    stated: set[str] = field(default_factory=set)  # the names in `launch.args` that it has
+    steps: int = 0
     dimensions: set[int] = field(default_factory=set)  # in which it asks for a local id or size
     uses_sub_groups: bool = False
     missing: set[str] = field(default_factory=set)  # undefined names that it evaluated

@@ -91,6 +91,7 @@ class Member(Location):
     base: Expr
     name: str
     offset: int | None
+    index: Expr | None = None  # into a field of an unknown struct
 
 
 @dataclass(eq=False)

@@ -26,11 +26,11 @@ _LONE_RETURN = re.compile(r"\r(?!\n)")
 
 
 class SourceFault(Exception):  # noqa: N818
-    """Source that cannot be read on: a syntax error, or input past a limit (`is_limit`)."""
+    """Source that cannot be read on: a syntax error, or (not `is_syntax`) a limit or a hole."""
 
-    def __init__(self, message: str, span: Span, *, is_limit: bool = False) -> None:
+    def __init__(self, message: str, span: Span, *, is_syntax: bool = True) -> None:
         super().__init__(message)
-        self.message, self.span, self.is_limit = message, span, is_limit
+        self.message, self.span, self.is_syntax = message, span, is_syntax
 
 
 @dataclass(slots=True, eq=False)

@@ -1,0 +1,252 @@
+"""Evaluates expressions for all work-items at once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from ldslint.engine.builtins import Builtins
+from ldslint.engine.machine import Machine
+from ldslint.engine.memory import Memory, Reference
+from ldslint.engine.operators import Operators
+from ldslint.engine.scalars import range_of
+from ldslint.engine.terms import ARGUMENT, MISSING, Value
+from ldslint.engine.values import Aggregate, Held, Pointer, is_aggregate, pointer_into
+from ldslint.frontend import ir, types
+from ldslint.frontend.types import Space, Vector
+
+if TYPE_CHECKING:
+    from ldslint.engine.statements import Executor
+
+_Writer = Callable[[Held], None]
+
+
+class Evaluator:
+    def __init__(self, machine: Machine, executor: Executor) -> None:
+        self._machine, self._executor = machine, executor
+        self._values = machine.values
+        self.operators = Operators(machine.values)
+        self.memory = Memory(machine, self.evaluate)
+        self.builtins = Builtins(machine, self.memory, self.operators)
+        self._current: Held = 0
+
+    def evaluate(self, node: ir.Expr) -> Held:
+        self._machine.steps += 1
+        return _METHODS[type(node)](self, node)
+
+    def truth(self, node: ir.Expr) -> Value:
+        return self.operators.truth(self.evaluate(node), node.type)
+
+    def _literal(self, node: ir.Literal) -> Held:
+        if isinstance(node.value, int):
+            return node.value
+        if isinstance(node.value, float):
+            return self._machine.scalars.real(node.value)
+        return self._values.opaque(f"literal {node.value}", [], node.type)
+
+    def _hole(self, node: ir.Hole) -> Held:
+        machine = self._machine
+        machine.trace.missing.add(node.name)
+        guess = machine.options.guessed_sizes.get(node.name, machine.launch.args.get(node.name))
+        if guess is not None:
+            return guess
+        return machine.named(node.name, ARGUMENT | MISSING, range_of(node.type))
+
+    def _name(self, node: ir.Name) -> Held:
+        if node.space is Space.PRIVATE:
+            return self.memory.variable(node.variable)
+        return self._read(node)
+
+    def _address(self, node: ir.Expr) -> Pointer:
+        values = self._values
+        if isinstance(node, ir.Name):
+            return pointer_into(self._machine.region(node.variable))
+        if isinstance(node, ir.Deref):
+            pointer = values.as_pointer(self.evaluate(node.pointer))
+            if node.index is None:
+                return pointer
+            index = self.evaluate(node.index)
+            return self.operators.step(pointer, index, node.index.type, node.type.size)
+        if isinstance(node, ir.Member):
+            return values.moved(self._address(node.base), node.offset or 0)
+        if isinstance(node, ir.Swizzle) and node.components:
+            size = types.scalar_of(node.type).size
+            return values.moved(self._address(node.base), node.components[0] * size)
+        temporary = ir.Variable("temporary", node.type, Space.PRIVATE, node.extent)
+        self._machine.state.variables[temporary] = self.evaluate(node)
+        return pointer_into(self._machine.region(temporary))
+
+    def _reference(self, node: ir.Location) -> Reference:
+        if not isinstance(node, ir.Swizzle):
+            return Reference(node, self._address(node), node.type, node.space, node.volatile)
+        pointer = self._address(node.base)
+        if node.index is not None:
+            self.evaluate(node.index)
+        return Reference(
+            node, pointer, node.type, node.space, node.volatile, "components", node.base.type, node.components
+        )
+
+    def _read(self, node: ir.Location) -> Held:
+        return self.memory.load(self._reference(node))
+
+    def _member(self, node: ir.Member) -> Held:
+        if node.offset is not None and isinstance(node.base, ir.Location):
+            return self._read(node)
+        base = self.evaluate(node.base)
+        if node.offset is not None:
+            return self._values.read(base, node.base.type, node.offset, node.type)
+        index = [self.evaluate(node.index)] if node.index else []
+        return self._values.opaque(f".{node.name}", [base, *index], node.type)
+
+    def _swizzle(self, node: ir.Swizzle) -> Held:
+        if node.space is Space.PRIVATE:
+            return self._pick(node, self.evaluate(node.base))
+        reference = self._reference(node)
+        if self._is_recorded(reference.pointer):
+            return self.memory.load(reference)
+        return self._pick(node, self.memory.load(_whole_vector(reference)))
+
+    @staticmethod
+    def _is_recorded(pointer: Pointer) -> bool:
+        return all(r.space is not Space.PRIVATE and not r.variable.initial for r in pointer.regions)
+
+    def _offsets(self, node: ir.Swizzle) -> list[Value]:
+        size = types.scalar_of(node.type).size
+        if node.index is None:
+            return [component * size for component in node.components]
+        return [self._machine.algebra.scale(self._values.as_value(self.evaluate(node.index)), size)]
+
+    def _pick(self, node: ir.Swizzle, vector: Held) -> Held:
+        values, whole, offsets = self._values, node.base.type, self._offsets(node)
+        if not is_aggregate(whole):
+            return values.opaque("part", [vector, *offsets], node.type)
+        element = types.scalar_of(whole)
+        parts = [values.as_value(values.read(vector, whole, at, element)) for at in offsets]
+        return self.operators.vector(parts, node.type) if isinstance(node.type, Vector) else parts[0]
+
+    def _insert(self, node: ir.Swizzle, vector: Held, value: Held) -> Held:
+        values, whole, offsets = self._values, node.base.type, self._offsets(node)
+        if not is_aggregate(whole):
+            return values.opaque("mixed", [vector, value, *offsets], whole)
+        is_vector = isinstance(node.type, Vector)
+        parts = self.operators.components(value, node.type) if is_vector else [value]  # type: ignore[arg-type]
+        for at, part in zip(offsets, parts, strict=True):
+            vector = values.write(vector, whole, at, types.scalar_of(whole), part)
+        return vector
+
+    def _open(self, node: ir.Expr, *, reads: bool, is_update: bool) -> tuple[Held, _Writer]:
+        """What the target of an assignment holds (if `reads`), and how to write it."""
+        memory = self.memory
+        if isinstance(node, ir.Name) and node.space is Space.PRIVATE:
+            variable = node.variable
+            old = memory.variable(variable) if reads else 0
+            return old, lambda value: self._machine.state.variables.__setitem__(variable, value)
+        if isinstance(node, ir.Member) and node.offset is None:
+            base, write = self._open(node.base, reads=reads or node.space is Space.PRIVATE, is_update=is_update)
+            opaque = self._values.opaque
+            old = opaque(f".{node.name}", [base], node.type)
+            return old, lambda value: write(opaque("mixed", [base, value], node.base.type))
+        if not isinstance(node, ir.Location):
+            return self.evaluate(node), lambda _: self._machine.gap(node, "this cannot be assigned to")
+        if isinstance(node, ir.Swizzle) and node.space is Space.PRIVATE:
+            vector, write = self._open(node.base, reads=True, is_update=False)
+            return self._pick(node, vector), lambda value: write(self._insert(node, vector, value))
+        reference = self._reference(node)._replace(is_update=is_update)
+        if isinstance(node, ir.Swizzle) and not self._is_recorded(reference.pointer):
+            whole = _whole_vector(reference)
+            vector = memory.load(whole)
+            return self._pick(node, vector), lambda v: memory.store(whole, self._insert(node, vector, v))
+        return memory.load(reference) if reads else 0, lambda value: memory.store(reference, value)
+
+    def _assign(self, node: ir.Assign) -> Held:
+        if not node.updates:
+            value = self.evaluate(node.value)
+            self._open(node.target, reads=False, is_update=False)[1](value)
+            return value
+        # A call on the right may hold a barrier, and compilers load the target after it.
+        operation = node.value.operand if isinstance(node.value, ir.Convert) else node.value
+        assert isinstance(operation, ir.Binary)
+        right = self.evaluate(operation.right)
+        old, write = self._open(node.target, reads=True, is_update=True)
+        self._current = old
+        value = self._combine(operation, self.evaluate(operation.left), right)
+        if operation is not node.value:
+            value = self.operators.convert(value, operation.type, node.type)
+        write(value)
+        return old if node.yields_old else value
+
+    def _binary(self, node: ir.Binary) -> Held:
+        if node.op not in ("&&", "||") or isinstance(node.type, Vector):
+            return self._combine(node, self.evaluate(node.left), self.evaluate(node.right))
+        left = self.truth(node.left)
+        if node.op == "&&":
+            return self._branch(left, lambda: self.truth(node.right), lambda: 0)
+        return self._branch(left, lambda: 1, lambda: self.truth(node.right))
+
+    def _combine(self, node: ir.Binary, left: Held, right: Held) -> Held:
+        operators, first, second = self.operators, node.left.type, node.right.type
+        if isinstance(node.type, types.Pointer):
+            size = node.type.target.size
+            return operators.step(left, right, second, -size if node.op == "-" else size)
+        for side in (first, second):
+            if isinstance(side, types.Pointer):
+                return operators.between_pointers(node.op, left, right, side.target.size)
+        return operators.binary(node.op, left, right, first, node.type)
+
+    def _choose(self, node: ir.Choose) -> Held:
+        yes, no = (lambda: self.evaluate(node.if_true)), (lambda: self.evaluate(node.if_false))
+        if isinstance(node.test.type, Vector):
+            return self.operators.select(self.evaluate(node.test), node.test.type, yes(), no(), node.type)
+        return self._branch(self.truth(node.test), yes, no)
+
+    def _branch(self, test: Value, yes: Callable[[], Held], no: Callable[[], Held]) -> Held:
+        results: list[Held] = []
+        self._executor.branch(test, lambda: results.append(yes()), lambda: results.append(no()))
+        return self._values.choose(test, *results) if len(results) == 2 else [*results, 0][0]
+
+    def _compose(self, node: ir.Compose) -> Held:
+        values, of = self._values, node.type
+        parts = [(offset, part.type, self.evaluate(part)) for offset, part in node.parts]
+        if not is_aggregate(of):
+            return values.opaque("vector", [value for _, _, value in parts], of)
+        result: Held = Aggregate({}, 0)
+        end = 0
+        for offset, part_type, value in parts:
+            assert isinstance(result, Aggregate)
+            if offset >= end and not isinstance(value, Aggregate):
+                result.cells[offset] = part_type, value
+            else:
+                result = values.write(result, types.Array(of, 1), offset, part_type, value)
+            end = max(end, offset + part_type.size)
+        return result
+
+    def _then(self, node: ir.Then) -> Held:
+        self._executor.run(node.before)
+        return self.evaluate(node.value)
+
+
+def _whole_vector(reference: Reference) -> Reference:
+    node, pointer, _, space, volatile, _, vector, *_ = reference
+    assert vector is not None
+    return Reference(node, pointer, vector, space, volatile)
+
+
+_METHODS: dict[type, Callable[[Evaluator, Any], Held]] = {
+    ir.Literal: Evaluator._literal,
+    ir.Hole: Evaluator._hole,
+    ir.Name: Evaluator._name,
+    ir.Deref: Evaluator._read,
+    ir.Member: Evaluator._member,
+    ir.Swizzle: Evaluator._swizzle,
+    ir.AddressOf: lambda self, node: self._address(node.operand),
+    ir.Convert: lambda self, node: self.operators.convert(self.evaluate(node.operand), node.operand.type, node.type),
+    ir.Unary: lambda self, node: self.operators.unary(node.op, self.evaluate(node.operand), node.operand.type, node.type),
+    ir.Binary: Evaluator._binary,
+    ir.Choose: Evaluator._choose,
+    ir.Current: lambda self, _: self._current,
+    ir.Assign: Evaluator._assign,
+    ir.Compose: Evaluator._compose,
+    ir.Then: Evaluator._then,
+    ir.Call: lambda self, node: self._executor.call(node, list(map(self.evaluate, node.arguments))),
+    ir.Builtin: lambda self, node: self.builtins.call(node, list(map(self.evaluate, node.arguments))),
+}

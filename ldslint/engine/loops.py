@@ -1,0 +1,93 @@
+"""Runs a loop: its first iterations one by one, which give witnesses, and the rest at once."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ldslint.engine.general import GeneralIterations
+from ldslint.engine.guards import mask_lanes
+from ldslint.engine.state import State
+from ldslint.engine.terms import Value, kinds_of
+from ldslint.engine.trace import LoopRun
+from ldslint.frontend import ir
+
+if TYPE_CHECKING:
+    from ldslint.engine.statements import Executor
+
+_MOST_UNROLLED = 66
+_FEW = 4  # a general iteration costs about as much as this many plain ones
+# Steps that unrolling may take, for a loop that does and that does not touch the group.
+_ALLOWANCE, _INERT_ALLOWANCE = 20_000, 1_500
+
+
+class LoopRunner:
+    def __init__(self, executor: Executor, node: ir.Loop) -> None:
+        self._executor, self._machine, self._node = executor, executor.machine, node
+        self._run = LoopRun(node)
+        self._differences: list[Value] = []
+
+    def run(self) -> None:
+        machine, node, run = self._machine, self._node, self._run
+        trace, outer = machine.trace, machine.loops
+        guard, escapes = machine.state.guard, machine.escapes()
+        general = GeneralIterations(self._executor, run)
+        events, first_step = len(trace.accesses) + len(trace.syncs), machine.steps
+        heads: list[State] = [machine.state.fork(guard)]
+        while True:
+            machine.loops, steps = (*outer, (run, run.unrolled)), machine.steps
+            test = self._iterate()
+            run.unrolled += 1
+            if not machine.state.guard.mask:
+                break
+            heads = [*heads[-2:], machine.state.fork(machine.state.guard)]
+            is_open = heads[-1].guard.conditions != heads[-2].guard.conditions
+            run.is_fixed &= not is_open
+            is_inert = len(trace.accesses) + len(trace.syncs) == events
+            cost = machine.steps - steps, machine.steps - first_step
+            if self._is_enough(test, *cost, is_open=is_open, is_inert=is_inert):
+                machine.loops = (*outer, (run, None))
+                general.run(heads)
+                break
+        machine.loops = outer
+        machine.state = machine.paths.join([*machine.pending.pop(node.end, []), machine.state])
+        self._executor.restore(guard, escapes)
+
+    def _iterate(self) -> Value:
+        """Runs the body once, and gives the outcome of its test."""
+        node, tests = self._node, self._executor.tests
+        self._machine.begin(node)
+        if node.test is not None:
+            tests[node.test] = 1, 0
+        self._executor.run(node.body)
+        test, difference = tests.pop(node.test) if node.test else (1, 0)
+        self._differences = [*self._differences[-2:], difference]
+        return test
+
+    def _is_enough(self, test: Value, cost: int, spent: int, *, is_open: bool, is_inert: bool) -> bool:
+        done = self._run.unrolled
+        is_cheap = is_inert and not self._machine.options.follows_global
+        if kinds_of(test):
+            return done >= (1 if is_cheap else 2)
+        if done < 3:
+            return False
+        allowance = _INERT_ALLOWANCE if is_cheap else _ALLOWANCE
+        left = self._iterations_left()
+        if left is not None:
+            return left > _FEW and (done + left > _MOST_UNROLLED or left * cost > allowance)
+        if is_open and len(set(self._differences)) == 1:
+            return True
+        return done >= _MOST_UNROLLED or spent > 5 * allowance
+
+    def _iterations_left(self) -> int | None:
+        """An estimate, where the two sides of the test close in at a steady pace."""
+        if any(map(kinds_of, self._differences)):
+            return None
+        algebra = self._machine.algebra
+        active = mask_lanes(self._machine.state.guard.mask, algebra.items)
+        first, second, third = (algebra.lanes(value)[active] for value in self._differences)
+        pace = third - second
+        if not np.all(pace) or np.any(second - first != pace):
+            return None
+        return int(np.max(abs(third) // abs(pace)))

@@ -1,0 +1,114 @@
+"""What the parts of the engine share while one kernel runs."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+from ldslint import limits
+from ldslint.engine.algebra import Algebra, Bounds
+from ldslint.engine.guards import ALWAYS, Guard
+from ldslint.engine.scalars import Scalars, range_of
+from ldslint.engine.state import Paths, State
+from ldslint.engine.terms import INEXACT, UNPACED, Source, Term, Value
+from ldslint.engine.trace import Gap, Iteration, Launch, Region, Trace
+from ldslint.engine.values import NULL, Held, Values
+from ldslint.frontend import ir, types
+from ldslint.frontend.types import Space, Type
+from ldslint.source import Span
+
+
+class CutShort(Exception):  # noqa: N818
+    def __init__(self, span: Span, reason: str) -> None:
+        super().__init__(reason)
+        self.gap = Gap(span, reason, hides_effects=True)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    guessed_sizes: Mapping[str, int] = field(default_factory=dict)
+    assumptions: tuple[ir.Expr, ...] = ()
+    follows_global: bool = False  # enter all code that might touch global memory
+    skipped_barriers: frozenset[Span] = frozenset()
+    divides_at_global: bool = False  # intervals end at global fences instead of local ones
+
+
+class Machine:
+    def __init__(self, kernel: ir.Function, launch: Launch, options: RunOptions) -> None:
+        self.launch, self.options = launch, options
+        self.algebra = Algebra(launch.local_size)
+        self.trace = Trace(kernel, launch, self.algebra)
+        self.scalars = Scalars(self.algebra, lambda: self.state.guard.mask)
+        self.values = Values(self.scalars)
+        self.paths = Paths(self.values)
+        # Counted like a variable, so that branches and loops need nothing of their own for it.
+        self.sub_group_phase = ir.Variable("phase", types.LONG, Space.PRIVATE, kernel.extent)
+        self.state = State(Guard(self.algebra.everyone), {self.sub_group_phase: 0}, {0: ALWAYS}, {})
+        self.pending: dict[ir.Label, list[State]] = {}  # paths that have jumped ahead
+        self.loops: tuple[Iteration, ...] = ()
+        self.callers: tuple[ir.Stmt, ...] = ()
+        self.statement: ir.Stmt = ir.Stmt(kernel.extent)
+        self.statement_number = 0
+        self.is_echo = self.is_unpaced = False
+        self.steps = 0
+        self.numbers = count(1)  # for events, intervals and statements
+        self._regions: dict[ir.Variable, Region] = {}
+        self._named: dict[str, Term] = {}
+
+    def begin(self, statement: ir.Stmt) -> None:
+        self.statement, self.statement_number = statement, next(self.numbers)
+        if self.steps > limits.STEPS_PER_KERNEL:
+            reason = f"it takes more than the limit of {limits.STEPS_PER_KERNEL:,} steps"
+            raise CutShort(statement.extent.span, reason)
+
+    def event(self, guard: Guard | None = None) -> tuple[Any, ...]:
+        """The fields of an `Event` that happens now."""
+        state, stack = self.state, (*self.callers, self.statement)
+        return next(self.numbers), guard or state.guard, self.loops, state.intervals, stack, self.is_echo
+
+    def gap(self, node: ir.Expr | ir.Stmt, reason: str, *, hides_effects: bool = False) -> None:
+        self.trace.gaps.append(Gap(node.extent.span, reason, hides_effects, next(self.numbers)))
+
+    def escapes(self) -> int:
+        return sum(map(len, self.pending.values()))
+
+    def fresh(
+        self, name: str, kind: int, span: Bounds, *, varying: bool, origin: object = None
+    ) -> Term:
+        source = Source(name, kind | UNPACED if self.is_unpaced else kind, origin)
+        return self.algebra.unknown(source, span, varying=varying)
+
+    def named(self, name: str, kind: int, span: Bounds) -> Value:
+        """An unknown that keeps one value throughout the launch."""
+        if span[0] == span[1]:
+            return span[0]
+        if name not in self._named:
+            self._named[name] = self.algebra.unknown(Source(name, kind), span)
+        return self._named[name]
+
+    def anything(self, name: str, of: Type, *, varying: bool = True) -> Held:
+        return self.values.from_term(self.fresh(name, INEXACT, range_of(of), varying=varying), of)
+
+    def uninitialized(self, variable: ir.Variable) -> Held:
+        is_pointer = isinstance(variable.type, types.Pointer)
+        return NULL if is_pointer else self.anything(variable.name, variable.type)
+
+    def region(self, variable: ir.Variable) -> Region:
+        if variable not in self._regions:
+            of = variable.type
+            self._regions[variable] = self._add(variable, variable.space, of, of.size)
+        return self._regions[variable]
+
+    def buffer(self, parameter: ir.Variable, of: types.Pointer) -> Region:
+        space = of.space if of.space in (Space.LOCAL, Space.CONSTANT) else Space.GLOBAL
+        region = self._add(parameter, space, of.target, self.launch.local_args.get(parameter.name))
+        region.is_argument = True
+        return region
+
+    def _add(self, variable: ir.Variable, space: Space, of: Type, size: int | None) -> Region:
+        region = Region(next(self.numbers), variable.name, space, variable, of, size)
+        if space is Space.LOCAL:
+            self.trace.regions.append(region)
+        return region

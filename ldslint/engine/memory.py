@@ -1,0 +1,205 @@
+"""Loads and stores through pointers. Those to local and global memory are recorded."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ldslint.engine.guards import Guard
+from ldslint.engine.machine import Machine
+from ldslint.engine.scalars import range_of
+from ldslint.engine.terms import DATA, INEXACT, LOCAL_DATA, UNPACED, Source, Value, is_shared, kinds_of
+from ldslint.engine.trace import Access, Form, Operation, Output, Region, Site
+from ldslint.engine.values import Aggregate, Held, Pointer, pointers_in, terms_in
+from ldslint.frontend import ir, types
+from ldslint.frontend.types import Space, Type
+
+
+class Reference(NamedTuple):
+    """An object, and how the source reaches it."""
+
+    node: ir.Expr
+    pointer: Pointer
+    type: Type
+    space: Space  # as the pointer's type says
+    volatile: bool = False
+    form: Form = "whole"
+    vector: Type | None = None
+    components: tuple[int, ...] = ()
+    is_update: bool = False
+
+    @property
+    def width(self) -> int:
+        if self.vector is None:
+            is_packed = self.form == "elements" and isinstance(self.type, types.Vector)
+            return self.type.element.size * self.type.count if is_packed else self.type.size  # type: ignore[attr-defined]
+        if not self.components:
+            return self.vector.size
+        element = types.scalar_of(self.vector)
+        return (max(self.components) - min(self.components) + 1) * element.size
+
+
+class _Stored(NamedTuple):
+    type: Type
+    value: Held
+    guard: Guard
+
+
+class Memory:
+    def __init__(self, machine: Machine, evaluate: Callable[[ir.Expr], Held]) -> None:
+        self._machine, self._evaluate = machine, evaluate
+        self._values = machine.values
+        self.changes: list[Region] = []  # one entry for each store
+        self.unpaced: frozenset[Region] = frozenset()  # changed by a loop with no barrier
+        self._sites: dict[tuple[ir.Expr, Operation, Region], Site] = {}
+        self._tables: dict[ir.Variable, Held] = {}
+        self._sources: dict[Region, Source] = {}  # stand for the contents until the next store
+        self._stored: dict[Region, dict[Value, _Stored]] = defaultdict(dict)
+        self._holds_data: set[Region] = set()
+
+    def forget(self, region: Region) -> None:
+        self._sources.pop(region, None)
+        self._stored.pop(region, None)
+
+    def targets(self, reference: Reference) -> Iterator[tuple[Region, Value, Guard]]:
+        """Each region that it may lie in, the condition that it does, and who runs then."""
+        machine, pointer = self._machine, reference.pointer
+        if pointer.may_be_wild and reference.space in (Space.LOCAL, Space.GENERIC):
+            machine.gap(reference.node, "this pointer could not be followed", hides_effects=True)
+        for region in pointer.regions:
+            is_it = machine.algebra.is_zero(machine.algebra.add(pointer.which, -region.number))
+            guard = machine.paths.narrow(machine.state.guard, is_it)
+            if guard.mask:
+                yield region, is_it, guard
+
+    def load(self, reference: Reference) -> Held:
+        machine = self._machine
+        result: Held | None = None
+        if reference.pointer.may_be_wild:
+            kind = DATA if reference.space in (Space.GLOBAL, Space.CONSTANT) else INEXACT
+            term = machine.fresh("memory", kind, range_of(reference.type), varying=True)
+            result = self._values.from_term(term, reference.type)
+        for region, is_it, guard in self.targets(reference):
+            value = self._load_from(region, reference, guard)
+            result = value if result is None else self._values.choose(is_it, value, result)
+        return machine.anything("nothing", reference.type) if result is None else result
+
+    def variable(self, variable: ir.Variable) -> Held:
+        variables = self._machine.state.variables
+        if variable not in variables:
+            variables[variable] = self._machine.uninitialized(variable)
+        return variables[variable]
+
+    def _load_from(self, region: Region, reference: Reference, guard: Guard) -> Held:
+        variable, offset, of = region.variable, reference.pointer.offset, reference.type
+        if region.space is Space.PRIVATE:
+            return self._values.read(self.variable(variable), variable.type, offset, of)
+        if variable.initial is not None and not region.is_argument:
+            if variable not in self._tables:
+                self._tables[variable] = self._evaluate(variable.initial)
+            return self._values.read(self._tables[variable], variable.type, offset, of)
+        is_local = region.space is Space.LOCAL
+        if reference.volatile and not is_local:
+            term = self._machine.fresh(region.name, DATA, range_of(of), varying=True, origin=region)
+        else:
+            key = offset if reference.vector is None else self._with_components(reference)
+            term = self._machine.algebra.load(self._source(region), key, range_of(of))
+        self.record(region, reference, "load", guard, term)
+        stored = self._stored[region].get(offset) if is_local and reference.vector is None else None
+        if stored and stored.type == of and _is_visible(stored, offset, guard):
+            return stored.value
+        return self._values.from_term(term, of)
+
+    def _with_components(self, reference: Reference) -> Value:
+        if not reference.components:
+            return self._machine.fresh("component", INEXACT, (0, 1 << 32), varying=True)
+        assert reference.vector is not None
+        size = types.scalar_of(reference.vector).size
+        return self._machine.algebra.add(reference.pointer.offset, size * reference.components[0])
+
+    def _source(self, region: Region) -> Source:
+        if region not in self._sources:
+            kind = DATA
+            if region.space is Space.LOCAL:
+                kind = LOCAL_DATA | (DATA if region in self._holds_data else INEXACT)
+            kind |= UNPACED if region in self.unpaced else 0
+            self._sources[region] = Source(region.name, kind, region)
+        return self._sources[region]
+
+    def store(self, reference: Reference, value: Held) -> None:
+        machine, values = self._machine, self._values
+        offset, of = reference.pointer.offset, reference.type
+        for region, is_it, guard in self.targets(reference):
+            variable = region.variable
+            if region.space is Space.PRIVATE:
+                old = self.variable(variable)
+                new = values.write(old, variable.type, offset, of, value)
+                machine.state.variables[variable] = values.choose(is_it, new, old)
+                continue
+            term = machine.scalars.exact(values.as_value(value), of)
+            self.record(region, reference, "store", guard, term)
+            kept = self._unaffected(region, offset, reference)
+            self.change(region, term, reference.node, guard)
+            if region.space is Space.LOCAL and reference.vector is None:
+                is_plain = not isinstance(value, Aggregate | Pointer)
+                self._stored[region] = kept | {offset: _Stored(of, term if is_plain else value, guard)}
+
+    def _unaffected(self, region: Region, offset: Value, reference: Reference) -> dict[Value, _Stored]:
+        if not isinstance(offset, int) or len(self._stored[region]) > 16:
+            return {}
+        end = offset + (reference.vector or reference.type).size
+        return {
+            at: stored
+            for at, stored in self._stored[region].items()
+            if isinstance(at, int) and (end <= at or at + stored.type.size <= offset)
+        }
+
+    def change(self, region: Region, value: Value, node: ir.Expr, guard: Guard) -> None:
+        """Notes that the region now holds `value` somewhere."""
+        self.forget(region)
+        self.changes.append(region)
+        if region.space is not Space.LOCAL:
+            self._machine.trace.outputs.append(Output(*self._machine.event(guard), node, (value,)))
+        elif kinds_of(value) & (DATA | LOCAL_DATA | INEXACT):
+            self._holds_data.add(region)
+
+    def record(
+        self, region: Region, reference: Reference, op: Operation, guard: Guard, value: Value | None
+    ) -> Access:
+        machine, key = self._machine, (reference.node, op, region)
+        if key not in self._sites:
+            node, _, of, _, _, *spelling = reference
+            self._sites[key] = Site(node, op, region, of, reference.width, *spelling)  # type: ignore[arg-type]
+        state = machine.state
+        access = Access(
+            *machine.event(guard),
+            self._sites[key],
+            reference.pointer.offset,
+            value,
+            reference.volatile,
+            machine.statement_number,
+            self._values.as_value(state.variables[machine.sub_group_phase]),
+            state.copies,
+        )
+        trace = machine.trace
+        (trace.accesses if region.space is Space.LOCAL else trace.global_accesses).append(access)
+        return access
+
+    def reachable(self, arguments: list[Held]) -> list[Region]:
+        """The regions that a function could get at, given these arguments."""
+        regions = [r for held in arguments for pointer in pointers_in(held) for r in pointer.regions]
+        for region in regions:
+            if region.space is Space.PRIVATE:
+                inner = pointers_in(self.variable(region.variable))
+                regions += [r for pointer in inner for r in pointer.regions if r not in regions]
+        return list(dict.fromkeys(regions))
+
+
+def _is_visible(stored: _Stored, offset: Value, reader: Guard) -> bool:
+    """Whether a load from the same address gets that value, in a kernel with no race."""
+    if stored.guard.covers(reader):
+        return True
+    is_for_all = is_shared(offset) and all(map(is_shared, terms_in(stored.value)))
+    conditions = stored.guard.conditions
+    return is_for_all and all(is_shared(c) and c in reader.conditions for c in conditions)

@@ -1,0 +1,53 @@
+"""The engine's entry: a kernel and a launch in, a trace out."""
+
+from __future__ import annotations
+
+from ldslint import limits
+from ldslint.engine.machine import CutShort, Machine, RunOptions
+from ldslint.engine.scalars import as_integer_type, range_of
+from ldslint.engine.statements import Executor
+from ldslint.engine.terms import ARGUMENT, Value
+from ldslint.engine.trace import Gap, Launch, Trace
+from ldslint.engine.values import Aggregate, Held, is_aggregate, pointer_into, scalars_in
+from ldslint.frontend import ir, types
+from ldslint.frontend.tokens import SourceFault
+from ldslint.frontend.types import Type
+
+
+def run_kernel(kernel: ir.Function, launch: Launch, options: RunOptions) -> Trace:
+    machine = Machine(kernel, launch, options)
+    executor, trace = Executor(machine), machine.trace
+    arguments = [_argument(machine, parameter) for parameter in kernel.parameters]
+    try:
+        machine.state.variables.update(zip(kernel.parameters, arguments, strict=True))
+        trace.assumed = tuple(map(executor.evaluator.truth, options.assumptions))
+        executor.enter(kernel, arguments)
+        trace.unawaited = machine.state.copies
+    except CutShort as stop:
+        trace.cut_short = stop.gap
+    except SourceFault as fault:
+        trace.cut_short = Gap(fault.span, fault.message, hides_effects=True)
+    except RecursionError:
+        reason = f"calls and statements nest past the limit of {limits.NESTING} levels"
+        trace.cut_short = Gap(machine.statement.extent.span, reason, hides_effects=True)
+    trace.steps = machine.steps
+    return trace
+
+
+def _argument(machine: Machine, parameter: ir.Variable) -> Held:
+    of, name = parameter.type, parameter.name
+    if isinstance(of, types.Pointer):
+        return pointer_into(machine.buffer(parameter, of))
+    layout = scalars_in(of) if is_aggregate(of) else None
+    if layout is None:
+        return machine.values.from_term(_scalar(machine, name, of), of)
+    return Aggregate({at: (part, _scalar(machine, name + path, part)) for at, part, path in layout}, 0)
+
+
+def _scalar(machine: Machine, name: str, of: Type) -> Value:
+    stated = machine.launch.args.get(name)
+    if stated is None:
+        return machine.named(name, ARGUMENT, range_of(of))
+    machine.trace.stated.add(name)
+    integer = as_integer_type(of)
+    return machine.scalars.wrap(stated, integer) if integer else machine.scalars.real(float(stated))

@@ -1,0 +1,169 @@
+"""Runs statements and calls."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from ldslint.engine.expressions import Evaluator
+from ldslint.engine.guards import NOBODY, Guard
+from ldslint.engine.loops import LoopRunner
+from ldslint.engine.machine import CutShort, Machine
+from ldslint.engine.state import State
+from ldslint.engine.terms import DATA, LOCAL_DATA, Value, kinds_of
+from ldslint.engine.values import Held, pointers_in, terms_in
+from ldslint.frontend import ir, types
+from ldslint.frontend.types import Space
+
+# In tokens: a function that cannot touch the group is not entered if it is longer than this,
+_LIGHT = 400
+_HEAVY = 4000  # or than this where no loaded data goes into it, so that it may compute an index.
+
+
+class Executor:
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.evaluator = Evaluator(machine, self)
+        self.tests: dict[ir.Expr, tuple[Value, Value]] = {}  # of loops: outcome and difference
+        self._entered: list[ir.Function] = []
+
+    def run(self, node: ir.Stmt) -> None:
+        machine = self.machine
+        if isinstance(node, ir.Evaluate):
+            machine.begin(node)
+            self.evaluator.evaluate(node.expr)
+            if isinstance(node.expr, ir.Hole):
+                machine.gap(node, f"`{node.expr.name}` is undefined and may hide a barrier", hides_effects=True)
+        elif isinstance(node, ir.Block):
+            self._block(node)
+        elif isinstance(node, ir.If):
+            self._if(node)
+        elif isinstance(node, ir.Declare):
+            self._declare(node)
+        elif isinstance(node, ir.Jump):
+            state = machine.state
+            machine.pending.setdefault(node.target, []).append(state)
+            machine.state = state.fork(NOBODY)
+        elif isinstance(node, ir.Label):
+            if node in machine.pending:
+                machine.state = machine.paths.join([*machine.pending.pop(node), machine.state])
+        elif isinstance(node, ir.Loop):
+            LoopRunner(self, node).run()
+
+    def _is_entered(self, node: ir.Stmt) -> bool:
+        """Whether a path has jumped to a label in it."""
+        if isinstance(node, ir.If):
+            return self._is_entered(node.then) or self._is_entered(node.otherwise)
+        pending = self.machine.pending
+        return node in pending or (isinstance(node, ir.Block) and not node.labels.isdisjoint(pending))
+
+    def _block(self, node: ir.Block) -> None:
+        machine = self.machine
+        guard = machine.state.guard
+        can_restore = bool(node.labels) and not self._is_entered(node)
+        escapes = machine.escapes() if can_restore else 0
+        for statement in node.body:
+            if machine.state.guard.mask or self._is_entered(statement):
+                self.run(statement)
+        if can_restore:
+            self.restore(guard, escapes)
+        for variable in node.variables:
+            machine.state.variables.pop(variable, None)
+
+    def restore(self, guard: Guard, escapes: int) -> None:
+        """Everyone who entered a construct is at its end, unless a path has jumped past it."""
+        machine = self.machine
+        if machine.state.guard.mask and machine.escapes() == escapes:
+            machine.state.guard = guard
+
+    def _declare(self, node: ir.Declare) -> None:
+        machine, variable = self.machine, node.variable
+        machine.begin(node)
+        if variable.space is not Space.PRIVATE:
+            machine.region(variable)
+        elif node.initial is None:
+            machine.state.variables[variable] = machine.uninitialized(variable)
+        else:
+            value = self.evaluator.evaluate(node.initial)
+            machine.state.variables[variable] = value
+
+    def _if(self, node: ir.If) -> None:
+        machine = self.machine
+        test: Value = 0
+        if machine.state.guard.mask:
+            machine.begin(node)
+            test = self.evaluator.truth(node.test)
+            if node.test in self.tests:
+                self.tests[node.test] = test, machine.scalars.last_difference
+        if not self._is_entered(node):
+            self.branch(test, lambda: self._block(node.then), lambda: self._block(node.otherwise))
+            return
+        ends = []
+        for state, block in zip(self._fork(test), (node.then, node.otherwise), strict=True):
+            machine.state = state
+            self._block(block)
+            ends.append(machine.state)
+        machine.state = machine.paths.join(ends)
+
+    def _fork(self, test: Value) -> list[State]:
+        machine = self.machine
+        state, tests = machine.state, (test, machine.algebra.negate(test))
+        return [state.fork(machine.paths.narrow(state.guard, outcome)) for outcome in tests]
+
+    def branch(self, test: Value, yes: Callable[[], None], no: Callable[[], None]) -> None:
+        if isinstance(test, int):
+            (yes if test else no)()
+            return
+        machine = self.machine
+        first, second = self._fork(test)
+        if not first.guard.mask or not second.guard.mask:
+            (yes if first.guard.mask else no)()
+            return
+        guard, escapes = machine.state.guard, machine.escapes()
+        ends = []
+        for machine.state, side in ((first, yes), (second, no)):
+            side()
+            ends.append(machine.state)
+        machine.state = machine.paths.join(ends, test)
+        if all(end.guard.mask for end in ends):
+            self.restore(guard, escapes)
+
+    def call(self, node: ir.Call, arguments: list[Held]) -> Held:
+        function = node.function
+        if not self._is_worth_entering(function, arguments):
+            builtins = self.evaluator.builtins
+            return builtins.scramble(node, function.name, arguments, varying=function.uses_ids)
+        if function in self._entered:
+            raise CutShort(node.extent.span, f"`{function.name}` is recursive, which OpenCL C forbids")
+        machine = self.machine
+        caller = machine.callers, machine.statement, machine.statement_number
+        machine.callers = (*machine.callers, machine.statement)
+        result = self.enter(function, arguments)
+        machine.callers, machine.statement, machine.statement_number = caller
+        return result
+
+    def _is_worth_entering(self, function: ir.Function, arguments: list[Held]) -> bool:
+        if function.uses_group or function.weight <= _LIGHT or self.machine.options.follows_global:
+            return True
+        regions = self.evaluator.memory.reachable(arguments)
+        is_wild = any(pointer.may_be_wild for held in arguments for pointer in pointers_in(held))
+        if is_wild or any(region.space is Space.LOCAL for region in regions):
+            return True
+        values = (value for held in arguments for value in terms_in(held))
+        has_data = bool(regions) or any(kinds_of(value) & (DATA | LOCAL_DATA) for value in values)
+        return function.weight <= _HEAVY and not has_data
+
+    def enter(self, function: ir.Function, arguments: list[Held]) -> Held:
+        machine, result = self.machine, function.result
+        machine.state.variables.update(zip(function.parameters, arguments, strict=True))
+        self._entered.append(function)
+        self._block(function.body)
+        self._entered.pop()
+        for label in machine.pending:
+            if function.whole.stream is label.extent.stream:
+                raise CutShort(label.extent.span, "a jump into a loop is not supported")
+        variables = machine.state.variables
+        for parameter in function.parameters:
+            variables.pop(parameter, None)
+        if result.type is types.VOID:
+            return 0
+        return variables.pop(result) if result in variables else machine.uninitialized(result)

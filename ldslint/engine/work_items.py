@@ -1,0 +1,71 @@
+"""The functions that tell a work-item its ids and the launch's sizes."""
+
+from __future__ import annotations
+
+from math import prod
+
+from ldslint.engine.machine import Machine
+from ldslint.engine.terms import ARGUMENT, GROUP, Value
+
+_MOST_ITEMS = 1 << 31  # in one dimension of a launch, so that a global id fits an `int`
+PER_DIMENSION = ("local_id", "global_id", "group_id", "local_size", "global_size", "num_groups", "global_offset")
+PLAIN = ("work_dim", "local_linear_id", "global_linear_id", "sub_group_id", "sub_group_local_id",
+         "sub_group_size", "max_sub_group_size", "num_sub_groups")  # fmt: skip
+
+
+class WorkItems:
+    def __init__(self, machine: Machine) -> None:
+        self._machine, self._algebra, self._launch = machine, machine.algebra, machine.launch
+
+    def per_dimension(self, effect: str, dimension: Value) -> Value:
+        algebra = self._algebra
+        if isinstance(dimension, int) and 0 <= dimension < 3:
+            return self._along(effect, dimension)
+        result: Value = int(effect.endswith(("size", "groups")))
+        for known in range(3) if not isinstance(dimension, int) else ():
+            is_it = algebra.is_zero(algebra.add(dimension, -known))
+            result = algebra.ite(is_it, self._along(effect, known), result)
+        return result
+
+    def _along(self, effect: str, dimension: int) -> Value:
+        algebra, size = self._algebra, self._launch.local_size[dimension]
+        if effect.startswith("local"):
+            self._machine.trace.dimensions.add(dimension)
+            return algebra.ids[dimension] if effect == "local_id" else size
+        if effect == "global_offset":
+            return 0
+        stated = self._launch.num_groups
+        most = stated[dimension] if stated else _MOST_ITEMS // size - 1
+        if effect in ("num_groups", "global_size"):
+            groups = self._machine.named(f"num_groups{dimension}", GROUP, (most if stated else 1, most))
+            return groups if effect == "num_groups" else algebra.scale(groups, size)
+        group = self._machine.named(f"group{dimension}", GROUP, (0, most - 1))
+        return group if effect == "group_id" else algebra.add(algebra.scale(group, size), algebra.ids[dimension])
+
+    def plain(self, effect: str) -> Value:
+        algebra = self._algebra
+        if effect == "work_dim":
+            used = max(d + 1 for d, size in enumerate(self._launch.local_size) if size > 1 or not d)
+            return self._machine.named("work_dim", ARGUMENT, (used, 3))
+        if effect == "local_linear_id":
+            return algebra.item
+        if effect == "global_linear_id":
+            result: Value = 0
+            for dimension in (2, 1, 0):
+                row = algebra.mul(result, self._along("global_size", dimension))
+                result = algebra.add(row, self._along("global_id", dimension))
+            return result
+        return self._of_sub_group(effect)
+
+    def _of_sub_group(self, effect: str) -> Value:
+        algebra, width = self._algebra, self._launch.sub_group_size
+        self._machine.trace.uses_sub_groups = True
+        items = prod(self._launch.local_size)
+        number = algebra.floordiv(algebra.item, width)
+        return {
+            "sub_group_id": number,
+            "sub_group_local_id": algebra.mod(algebra.item, width),
+            "sub_group_size": algebra.extreme("min", algebra.add(algebra.scale(number, -width), items), width),
+            "max_sub_group_size": min(width, items),
+            "num_sub_groups": -(-items // width),
+        }[effect]

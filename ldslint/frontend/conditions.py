@@ -1,0 +1,98 @@
+"""Evaluates the expression of an `#if`, once its macros are expanded."""
+
+from ldslint import limits
+from ldslint.frontend import literals, types
+from ldslint.frontend.tokens import SourceFault, Token, is_name
+from ldslint.frontend.types import Integer
+
+_LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
+_PRECEDENCE = {op: level for level, ops in enumerate(_LEVELS) for op in ops.split()}
+_Typed = tuple[int, Integer]
+
+
+class Condition:
+    def __init__(self, directive: Token, tokens: list[Token]) -> None:
+        self.undefined: list[str] = []  # names that count as 0
+        self._directive = directive
+        self._pending = tokens[::-1]
+        self._depth = 0
+
+    def holds(self) -> bool:
+        value, _ = self._choice()
+        if self._pending:
+            raise self._fault(f"unexpected `{self._pending[-1].text}`")
+        return value != 0
+
+    def _fault(self, problem: str) -> SourceFault:
+        return SourceFault(f"{problem} in `#{self._directive.text}`", self._directive.span)
+
+    def _accept(self, text: str) -> bool:
+        found = bool(self._pending) and self._pending[-1].text == text
+        if found:
+            self._pending.pop()
+        return found
+
+    def _expect(self, text: str) -> None:
+        if not self._accept(text):
+            raise self._fault(f"expected `{text}`")
+
+    def _choice(self) -> _Typed:
+        test = self._binary(0)
+        if not self._accept("?"):
+            return test
+        if_true = self._choice()
+        self._expect(":")
+        if_false = self._choice()
+        common = _common(if_true, if_false)
+        return literals.wrapped((if_true if test[0] else if_false)[0], common), common
+
+    def _binary(self, lowest: int) -> _Typed:
+        left = self._operand()
+        while self._pending and _PRECEDENCE.get(self._pending[-1].text, -1) >= lowest:
+            op = self._pending.pop().text
+            right = self._binary(_PRECEDENCE[op] + 1)
+            common = left[1] if op in ("<<", ">>") else _common(left, right)
+            value = literals.BINARY[op](*(literals.wrapped(v, common) for v, _ in (left, right)))
+            result = types.LONG if op in literals.COMPARISONS or op in ("&&", "||") else common
+            left = literals.wrapped(value, result), result
+        return left
+
+    def _operand(self) -> _Typed:
+        if not self._pending:
+            raise self._fault("expected a value")
+        self._depth += 1
+        if self._depth > limits.NESTING:
+            raise self._fault(f"nesting past the limit of {limits.NESTING}")
+        operand = self._primary(self._pending.pop().text)
+        self._depth -= 1
+        return operand
+
+    def _primary(self, text: str) -> _Typed:
+        if text == "(":
+            inner = self._choice()
+            self._expect(")")
+            return inner
+        if text in literals.UNARY:
+            value, of = self._operand()
+            of = types.LONG if text == "!" else of
+            return literals.wrapped(literals.UNARY[text](value), of), of
+        if is_name(text):
+            self.undefined.append(text)
+            self._skip_arguments()
+            return int(text == "true"), types.LONG
+        literal = literals.integer_literal(text)
+        if literal is None:
+            raise self._fault(f"unexpected `{text}`")
+        is_unsigned = literal[0] > types.LONG.highest or (text[0] != "'" and "u" in text.lower())
+        return literal[0], types.ULONG if is_unsigned else types.LONG
+
+    def _skip_arguments(self) -> None:
+        """A function-like macro that the host may define counts as 0, like any other name."""
+        depth = int(self._accept("("))
+        while depth and self._pending:
+            text = self._pending.pop().text
+            depth += (text == "(") - (text == ")")
+
+
+def _common(left: _Typed, right: _Typed) -> Integer:
+    return types.LONG if left[1].signed and right[1].signed else types.ULONG

@@ -1,0 +1,200 @@
+"""A source file with its headers, parsed and typed on demand."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
+
+from pycparser import c_ast
+
+from ldslint import limits
+from ldslint.embedded import unwrap
+from ldslint.frontend import ir
+from ldslint.frontend.dialect import Dialect, opencl
+from ldslint.frontend.holes import Guesses, Roles
+from ldslint.frontend.outline import Chunk, Outline
+from ldslint.frontend.parser import Parsed, Parser
+from ldslint.frontend.preprocessor import Preprocessed, preprocess
+from ldslint.frontend.scope import Scope, Symbol
+from ldslint.frontend.statements import Statements
+from ldslint.frontend.tokens import SourceFault, tokenize
+from ldslint.frontend.types import VOID, Space
+from ldslint.settings import BuildOptions
+from ldslint.source import SourceFile
+
+_T = TypeVar("_T")
+# Past this many tokens, a declaration that no kernel needs is not checked for syntax.
+_EAGER_TOKENS = 20_000
+
+
+class Syntax:
+    """What does not depend on guessed values."""
+
+    def __init__(self, preprocessed: Preprocessed, dialect: Dialect) -> None:
+        self.preprocessed, self.dialect = preprocessed, dialect
+        self.outline = Outline(preprocessed.tokens, dialect)
+        self.roles = Roles(self.outline, dialect)
+        self.parser = Parser(self.roles, dialect)
+        self._effects: dict[Chunk, tuple[bool, bool]] = {}
+
+    def is_kernel(self, chunk: Chunk) -> bool:
+        if chunk.body is None or chunk.name_at is None:
+            return False
+        header = [token.text for token in chunk.tokens[: chunk.name_at]]
+        guessed = [self.roles.qualifier_guess(word) for word in header if self.roles.is_plain(word)]
+        return not self.dialect.kernel_words.isdisjoint(header + guessed)
+
+    def names_group(self, root: Chunk) -> bool:
+        """Whether it can reach local memory, a barrier or a collective function."""
+        return any(self._effects_of(chunk)[0] for chunk in self.outline.reach(root))
+
+    def names_ids(self, root: Chunk) -> bool:
+        return any(self._effects_of(chunk)[1] for chunk in self.outline.reach(root))
+
+    def calls_undefined(self, root: Chunk) -> bool:
+        bodies = (chunk for chunk in self.outline.reach(root) if chunk.body is not None)
+        return any(
+            self.roles.is_undefined_function(name) and not self._is_attribute(chunk, name)
+            for chunk in bodies
+            for name in chunk.called
+        )
+
+    @staticmethod
+    def _is_attribute(chunk: Chunk, name: str) -> bool:
+        return name not in chunk.texts[chunk.body :]
+
+    def _effects_of(self, chunk: Chunk) -> tuple[bool, bool]:
+        if chunk not in self._effects:
+            dialect, roles = self.dialect, self.roles
+            called = [function for name in chunk.called if (function := dialect.function(name))]
+            macros = (word for word in chunk.words if word.isupper() and roles.is_plain(word))
+            words = [*chunk.words, *map(roles.qualifier_guess, macros)]
+            self._effects[chunk] = (
+                any(f.uses_group for f in called) or not dialect.local_words.isdisjoint(words),
+                any(f.uses_ids for f in called) or not dialect.assembly_words.isdisjoint(words),
+            )
+        return self._effects[chunk]
+
+
+class Program:
+    """The typed program under one variant of the guesses."""
+
+    def __init__(self, source: SourceFile, syntax: Syntax, variant: int = 0) -> None:
+        self.source, self.syntax = source, syntax
+        self.dialect, self.parser = syntax.dialect, syntax.parser
+        self.guesses = Guesses(variant)
+        self.symbols: dict[str, Symbol] = {}
+        self._declared: set[Chunk] = set()
+        self._functions: dict[Chunk, ir.Function] = {}
+        self._variants: dict[int, Program] = {variant: self}
+
+    @classmethod
+    def read(cls, source: SourceFile, build: BuildOptions) -> Program:
+        dialect, source = opencl(), unwrap(source)
+        return cls(source, Syntax(preprocess(source, build, dialect), dialect))
+
+    @property
+    def dependencies(self) -> dict[str, SourceFile | None]:
+        return self.syntax.preprocessed.headers.dependencies
+
+    def variant(self, number: int) -> Program:
+        if number not in self._variants:
+            self._variants[number] = Program(self.source, self.syntax, number)
+        return self._variants[number]
+
+    def kernels(self) -> list[Chunk]:
+        return [chunk for chunk in self.syntax.outline.chunks if self.syntax.is_kernel(chunk)]
+
+    def syntax_faults(self) -> list[SourceFault]:
+        """Those of the preprocessor, and of the file's own declarations."""
+        faults = list(self.syntax.preprocessed.faults)
+        allowance = _EAGER_TOKENS
+        for chunk in self.syntax.outline.chunks:
+            if chunk.tokens[-1].span.source is self.source and len(chunk.tokens) <= allowance:
+                allowance -= len(chunk.tokens)
+                try:
+                    self.parser.declaration(chunk)
+                except SourceFault as fault:
+                    faults.append(fault)
+        return faults
+
+    def declare(self, name: str) -> None:
+        """Enters what the top level says of `name` into `symbols`."""
+        for chunk in self.syntax.outline.by_name.get(name, ()):
+            if chunk.body is None and chunk not in self._declared:
+                self._declared.add(chunk)
+                try:
+                    self._declare(chunk)
+                except SourceFault:
+                    self._declared.remove(chunk)
+                    raise
+
+    def _declare(self, chunk: Chunk) -> None:
+        parsed = self.parser.declaration(chunk)
+        statements = Statements(Scope(self, chunk, parsed))
+        for node in parsed.nodes:
+            statements.declare(node, at_top=True)
+
+    def functions(self, name: str) -> list[ir.Function]:
+        chunks = self.syntax.outline.by_name.get(name, ())
+        return [self.function(chunk) for chunk in chunks if chunk.body is not None]
+
+    def function(self, chunk: Chunk) -> ir.Function:
+        """Raises `SourceFault`. The body is parsed only when it is asked for."""
+        if chunk not in self._functions:
+            self._functions[chunk] = _within_limits(chunk, lambda: self._lower_header(chunk))
+        return self._functions[chunk]
+
+    def expression(self, text: str, function: ir.Function) -> ir.Expr:
+        """An expression over the function's parameters. Raises `SourceFault`."""
+        chunk = Chunk(tokenize(f"({text}\n)"), None, None)
+        scope = Scope(self, chunk, Parsed())
+        with scope.nested():
+            scope.symbols.update({variable.name: variable for variable in function.parameters})
+            node = self.parser.expressions(chunk, 0, len(chunk.tokens) - 1)[0]
+            return Statements(scope).expressions.value(node)
+
+    def _lower_header(self, chunk: Chunk) -> ir.Function:
+        parsed = self.parser.declaration(chunk, with_body=False)
+        scope = Scope(self, chunk, parsed)
+        name = scope.extent(chunk.name_at or 0)
+        node = parsed.nodes[-1] if parsed.nodes else None
+        if not isinstance(node, c_ast.Decl) or not isinstance(node.type, c_ast.FuncDecl):
+            raise SourceFault("expected a function before this body", name.span)
+        statements = Statements(scope)
+        declarators = statements.expressions.declarators
+        listed = node.type.args.params if node.type.args else ()
+        typed = [p for p in listed if isinstance(p, c_ast.Decl | c_ast.Typename)]
+        parameters = [v for v in map(statements.parameter, typed) if v.type is not VOID]
+        attributes = {}
+        for attribute in parsed.attributes:
+            with suppress(SourceFault):
+                attributes[attribute.name] = declarators.arguments(attribute)
+        syntax = self.syntax
+        return ir.Function(
+            name=node.name,
+            extent=name,
+            whole=scope.extent(0, len(chunk.tokens) - 1),
+            result=ir.Variable("return", declarators.type_of(node).type, Space.PRIVATE, name),
+            parameters=parameters,
+            is_kernel=syntax.is_kernel(chunk),
+            attributes=attributes,
+            weight=sum(len(c.tokens) for c in syntax.outline.reach(chunk) if c.body is not None),
+            uses_group=syntax.names_group(chunk) or syntax.calls_undefined(chunk),
+            uses_ids=syntax.names_ids(chunk),
+            lower_body=lambda: _within_limits(chunk, lambda: self._lower_body(chunk)),
+        )
+
+    def _lower_body(self, chunk: Chunk) -> ir.Block:
+        parsed = self.parser.declaration(chunk)
+        statements = Statements(Scope(self, chunk, parsed))
+        return statements.function_body(parsed.nodes[-1].body, self._functions[chunk])
+
+
+def _within_limits(chunk: Chunk, lower: Callable[[], _T]) -> _T:
+    try:
+        return lower()
+    except RecursionError:
+        message = f"the code nests past the limit of {limits.NESTING} levels"
+        raise SourceFault(message, chunk.tokens[chunk.name_at or 0].span, is_syntax=False) from None

@@ -1,0 +1,86 @@
+"""What names mean while one declaration is turned into the typed program."""
+
+from __future__ import annotations
+
+from collections import ChainMap
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from ldslint.frontend import ir
+from ldslint.frontend.folding import count_holes, fold
+from ldslint.frontend.outline import Chunk
+from ldslint.frontend.parser import Attribute, Parsed
+from ldslint.frontend.tokens import SourceFault
+from ldslint.frontend.types import Space, Type
+
+if TYPE_CHECKING:
+    from ldslint.frontend.program import Program
+
+
+@dataclass(frozen=True)
+class Qualified:
+    type: Type
+    space: Space | None = None
+    volatile: bool = False
+    is_const: bool = False
+
+
+# A variable, a typedef or a tag (as `struct name`), or an enumerator's value.
+Symbol: TypeAlias = ir.Variable | Qualified | int
+
+
+class Scope:
+    def __init__(self, program: Program, chunk: Chunk, parsed: Parsed) -> None:
+        self.program, self.chunk, self.dialect = program, chunk, program.dialect
+        self.symbols: ChainMap[str, Symbol] = ChainMap(program.symbols)
+        self._attributes = parsed.attributes
+        for missing in parsed.missing:
+            if missing.kind != "type":
+                program.guesses.note(missing.name, missing.kind, missing.span, missing.guess)
+
+    def look_up(self, name: str) -> Symbol | None:
+        if name not in self.symbols:
+            self.program.declare(name)
+        return self.symbols.get(name)
+
+    @contextmanager
+    def nested(self) -> Iterator[None]:
+        self.symbols = self.symbols.new_child()
+        yield
+        self.symbols = self.symbols.parents
+
+    def extent(self, first: int, last: int | None = None) -> ir.Extent:
+        return ir.Extent(self.chunk.tokens, first, first if last is None else max(first, last))
+
+    def at(self, node: Any) -> ir.Extent:
+        return self.extent(node.coord.line if node.coord else 0)
+
+    def bracketed(self, inner: ir.Extent) -> tuple[int, int]:
+        """The extent of an operand, with the parentheses around it."""
+        first, last = inner.first, inner.last
+        texts, partner = self.chunk.texts, self.chunk.partner
+        while first and texts[first - 1] == "(" and partner.get(first - 1) == last + 1:
+            first, last = first - 1, last + 1
+        return first, last
+
+    def find(self, start: int, *ends: str) -> int:
+        """The index of the first of `ends` from `start` on that is in no further bracket."""
+        texts, at = self.chunk.texts, start
+        while at < len(texts) - 1 and texts[at] not in ends:
+            at = max(at, self.chunk.partner.get(at, at)) + 1
+        return min(at, len(texts) - 1)
+
+    def attributes(self, first: int, last: int) -> list[Attribute]:
+        return [attribute for attribute in self._attributes if first <= attribute.at <= last]
+
+    def constant(self, expr: ir.Expr, what: str, *, is_alone: bool = False) -> int:
+        """Guesses a value for each undefined macro in it."""
+        is_alone = is_alone and count_holes(expr) == 1
+        guesses = self.program.guesses
+        value = fold(expr, lambda hole: guesses.size(hole.name, hole.extent.span, is_alone=is_alone))
+        if value is None:
+            message = f"{what} is not a constant that ldslint can compute"
+            raise SourceFault(message, expr.extent.span, is_syntax=False)
+        return value
