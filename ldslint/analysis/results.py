@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ldslint.analysis.agreement import agreed_findings
+from ldslint.analysis.launches import Launcher
 from ldslint.diagnostics import Verdict
 from ldslint.engine.trace import Gap, Launch, Trace
+from ldslint.faults.fault import Findings
+from ldslint.frontend.holes import Guesses, Missing
 from ldslint.frontend.program import Program
+from ldslint.frontend.tokens import SourceFault
 from ldslint.settings import Settings
 from ldslint.source import SourceFile, Span
 
 if TYPE_CHECKING:
-    from ldslint.faults.fault import Findings
     from ldslint.hardware.targets import Target
 
 
@@ -22,20 +27,47 @@ class KernelAnalysis:
     name: str
     span: Span  # its name
     whole: Span
+    previous_end: int  # where the declaration before it ends
     settings: Settings
     targets: tuple[Target, ...]
     launch: Launch
     local_size_from: str  # attribute, comment, option, config, hint or inferred
+    uses_group: bool = False  # it names local memory, a barrier or a collective function
+    launcher: Launcher | None = None
     # Empty for a kernel without local memory or barriers; None if it could not be run at all.
-    trace: Trace | None
+    trace: Trace | None = None
     skipped: Gap | None = None  # why there is no trace, or only part of one
-    guessed: tuple[str, ...] = ()  # macros and types whose guessed values it rests on
+
+    @cached_property
+    def missing(self) -> list[Missing]:
+        """The undefined names that it reaches."""
+        if self.launcher is None or not self.uses_group:
+            return []
+        program = self.launcher.program
+        names = program.syntax.undefined_in(self.launcher.chunk)
+        return [m for m in program.guesses.missing.values() if m.name.removeprefix("struct ") in names]
+
+    @cached_property
+    def guessed(self) -> tuple[str, ...]:
+        """The macros and types whose guessed values it rests on."""
+        return tuple(missing.name for missing in self.missing if missing.guess)
+
+    @cached_property
+    def other_guesses(self) -> list[Launcher]:
+        others = []
+        for number in range(1, Guesses.VARIANTS) if self.guessed and self.launcher else ():
+            with suppress(SourceFault):
+                others.append(self.launcher.variant(number))  # type: ignore[union-attr]
+        return others
+
+    @property
+    def under_other_guesses(self) -> list[Trace]:
+        """Traces with other values for the names in `guessed`. Sites match by `span` and `op`."""
+        return [launcher.trace for launcher in self.other_guesses]
 
     @cached_property
     def findings(self) -> Findings:
         """The faults that hold under every guess, and the doubts that remain."""
-        from ldslint.analysis.agreement import agreed_findings
-
         return agreed_findings(self)
 
     @property
@@ -44,12 +76,15 @@ class KernelAnalysis:
 
     @property
     def assumptions(self) -> tuple[str, ...]:
-        return ()
-
-    @cached_property
-    def under_other_guesses(self) -> list[Trace]:
-        """Traces with other values for the names in `guessed`. Sites match by `span` and `op`."""
-        return []
+        said = [f"{m.name}={m.guess}" if m.guess else f"{m.name} is unknown" for m in self.missing]
+        if self.launcher is not None and self.trace is not None:
+            facts = self.launcher.facts
+            if self.trace.uses_sub_groups:
+                said.append(f"sub-groups of {self.launch.sub_group_size}")
+            said += [f"{name} == {facts.args[name]}" for name in sorted(self.trace.stated)]
+            unused = self.launcher.unused_assumptions()
+            said += [text for text in facts.assumptions if text not in unused]
+        return tuple(said)
 
 
 @dataclass(eq=False)
@@ -59,3 +94,4 @@ class FileAnalysis:
     # `program.dependencies` maps each path that was looked for to its `SourceFile`, or to None.
     program: Program
     kernels: list[KernelAnalysis] = field(default_factory=list)
+    faults: list[SourceFault] = field(default_factory=list)  # where the source cannot be read

@@ -11,13 +11,14 @@ from pycparser import c_ast
 from ldslint import limits
 from ldslint.embedded import unwrap
 from ldslint.frontend import ir
-from ldslint.frontend.dialect import Dialect, opencl
-from ldslint.frontend.holes import Guesses, Roles
-from ldslint.frontend.outline import Chunk, Outline
-from ldslint.frontend.parser import Parsed, Parser
-from ldslint.frontend.preprocessor import Preprocessed, preprocess
+from ldslint.frontend.dialect import opencl
+from ldslint.frontend.holes import Guesses
+from ldslint.frontend.outline import Chunk
+from ldslint.frontend.parser import Parsed
+from ldslint.frontend.preprocessor import preprocess
 from ldslint.frontend.scope import Scope, Symbol
 from ldslint.frontend.statements import Statements
+from ldslint.frontend.syntax import Syntax
 from ldslint.frontend.tokens import SourceFault, tokenize
 from ldslint.frontend.types import VOID, Space
 from ldslint.settings import BuildOptions
@@ -26,55 +27,6 @@ from ldslint.source import SourceFile
 _T = TypeVar("_T")
 # Past this many tokens, a declaration that no kernel needs is not checked for syntax.
 _EAGER_TOKENS = 20_000
-
-
-class Syntax:
-    """What does not depend on guessed values."""
-
-    def __init__(self, preprocessed: Preprocessed, dialect: Dialect) -> None:
-        self.preprocessed, self.dialect = preprocessed, dialect
-        self.outline = Outline(preprocessed.tokens, dialect)
-        self.roles = Roles(self.outline, dialect)
-        self.parser = Parser(self.roles, dialect)
-        self._effects: dict[Chunk, tuple[bool, bool]] = {}
-
-    def is_kernel(self, chunk: Chunk) -> bool:
-        if chunk.body is None or chunk.name_at is None:
-            return False
-        header = [token.text for token in chunk.tokens[: chunk.name_at]]
-        guessed = [self.roles.qualifier_guess(word) for word in header if self.roles.is_plain(word)]
-        return not self.dialect.kernel_words.isdisjoint(header + guessed)
-
-    def names_group(self, root: Chunk) -> bool:
-        """Whether it can reach local memory, a barrier or a collective function."""
-        return any(self._effects_of(chunk)[0] for chunk in self.outline.reach(root))
-
-    def names_ids(self, root: Chunk) -> bool:
-        return any(self._effects_of(chunk)[1] for chunk in self.outline.reach(root))
-
-    def calls_undefined(self, root: Chunk) -> bool:
-        bodies = (chunk for chunk in self.outline.reach(root) if chunk.body is not None)
-        return any(
-            self.roles.is_undefined_function(name) and not self._is_attribute(chunk, name)
-            for chunk in bodies
-            for name in chunk.called
-        )
-
-    @staticmethod
-    def _is_attribute(chunk: Chunk, name: str) -> bool:
-        return name not in chunk.texts[chunk.body :]
-
-    def _effects_of(self, chunk: Chunk) -> tuple[bool, bool]:
-        if chunk not in self._effects:
-            dialect, roles = self.dialect, self.roles
-            called = [function for name in chunk.called if (function := dialect.function(name))]
-            macros = (word for word in chunk.words if word.isupper() and roles.is_plain(word))
-            words = [*chunk.words, *map(roles.qualifier_guess, macros)]
-            self._effects[chunk] = (
-                any(f.uses_group for f in called) or not dialect.local_words.isdisjoint(words),
-                any(f.uses_ids for f in called) or not dialect.assembly_words.isdisjoint(words),
-            )
-        return self._effects[chunk]
 
 
 class Program:
@@ -146,10 +98,16 @@ class Program:
             self._functions[chunk] = _within_limits(chunk, lambda: self._lower_header(chunk))
         return self._functions[chunk]
 
+    def read_body(self, chunk: Chunk) -> ir.Block | None:
+        try:
+            return self.function(chunk).body
+        except SourceFault:
+            return None  # raised again if the function is ever entered
+
     def expression(self, text: str, function: ir.Function) -> ir.Expr:
         """An expression over the function's parameters. Raises `SourceFault`."""
         chunk = Chunk(tokenize(f"({text}\n)"), None, None)
-        scope = Scope(self, chunk, Parsed())
+        scope = Scope(Program(self.source, self.syntax), chunk, Parsed())  # its holes are not ours
         with scope.nested():
             scope.symbols.update({variable.name: variable for variable in function.parameters})
             node = self.parser.expressions(chunk, 0, len(chunk.tokens) - 1)[0]

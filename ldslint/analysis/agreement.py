@@ -1,0 +1,113 @@
+"""Keeps the faults that hold whichever way the sizes, macros and types were guessed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ldslint.engine.trace import Trace
+from ldslint.faults.causes import by_cause
+from ldslint.faults.fault import RACES, SPOIL_PROOF, Doubt, Fault, Findings
+from ldslint.faults.search import search
+
+if TYPE_CHECKING:
+    from ldslint.analysis.launches import Launcher
+    from ldslint.analysis.results import KernelAnalysis
+
+_OTHER_SUB_GROUPS = (32, 64, 128)
+
+
+def agreed_findings(kernel: KernelAnalysis) -> Findings:
+    trace, launcher = kernel.trace, kernel.launcher
+    skipped = [Doubt(kernel.skipped.span, kernel.skipped.reason)] if kernel.skipped else []
+    if trace is None or launcher is None:
+        return Findings(doubts=skipped if kernel.uses_group else [])
+    findings = search(trace)
+    findings.doubts += skipped
+    if kernel.guessed:
+        names = ", ".join(f"`{name}`" for name in kernel.guessed)
+        findings.doubts.append(Doubt(kernel.span, f"nothing is proved from a guess at {names}"))
+    _compare_shapes(kernel, launcher, findings)
+    for words, other in _other_guesses(kernel, launcher) if findings.faults else ():
+        _keep_common(findings, search(other).faults, words)
+        if not findings.faults:
+            break
+    _set_aside_switched(kernel, launcher, findings)
+    findings.faults = by_cause(findings.faults)
+    kinds = {fault.key[0]: (fault, words) for fault, words in reversed(findings.unsettled)}
+    findings.unsettled = list(kinds.values())
+    return findings
+
+
+def _sizes(traces: list[Trace]) -> str:
+    shapes = sorted((trace.launch.items, trace.launch.local_size) for trace in traces)
+    names = ["x".join(map(str, shape[: 3 if shape[2] > 1 else 2 if shape[1] > 1 else 1])) for _, shape in shapes]
+    return " or ".join(filter(None, (", ".join(names[:-1]), names[-1]))) + " work-items"
+
+
+def _compare_shapes(kernel: KernelAnalysis, launcher: Launcher, findings: Findings) -> None:
+    if launcher.inference is None or not kernel.uses_group:
+        return
+    rivals = launcher.inference.rivals(thoroughly=bool(findings.faults))
+    found = [(launcher.trace, findings.faults), *((rival, search(rival).faults) for rival in rivals)]
+    shown: dict[object, list[Fault]] = {}
+    for _, faults in found:
+        for key, fault in {fault.key: fault for fault in reversed(faults)}.items():
+            shown.setdefault(key, []).append(fault)
+    common = [fault for fault in findings.faults if len(shown[fault.key]) == len(found)]
+    # One cause can show between different pairs of accesses in different shapes.
+    if not any(f.rule in RACES for f in common) and all(any(f.rule in RACES for f in faults) for _, faults in found):
+        ends = [{span for f in faults if f.rule in RACES for span in f.key[1]} for _, faults in found]
+        common += [f for f in findings.faults if f.rule in RACES and f.key[1] & set.intersection(*ends)]
+    for faults in shown.values():
+        if len(faults) < len(found) and not any(_is_kin(faults[0], fault) for fault in common):
+            without = [trace for trace, _ in found if trace not in [f.trace for f in faults]]
+            words = f"with {_sizes([f.trace for f in faults])}, but not with {_sizes(without)}"
+            findings.unsettled.append((faults[0], f"{words}; pass --local-size"))
+    findings.faults = common
+
+
+def _is_kin(a: Fault, b: Fault) -> bool:
+    return a.key[0] == b.key[0] and bool(a.key[1] & b.key[1])
+
+
+def _other_guesses(kernel: KernelAnalysis, launcher: Launcher) -> Iterator[tuple[str, Trace]]:
+    if launcher.trace.uses_sub_groups and launcher.stated_sub_group is None:
+        width = launcher.trace.launch.sub_group_size
+        for other in _OTHER_SUB_GROUPS:
+            if other != width:
+                words = f"with sub-groups of {width}, but not of {other}; pass --sub-group-size"
+                yield words, launcher.variant(0, wave=other).trace
+    guesses = " ".join(f"{m.name}={m.guess}" for m in kernel.missing if m.guess)
+    for variant in kernel.other_guesses:
+        yield f"with the guess {guesses}, but not with others; pass -D", variant.trace
+
+
+def _keep_common(findings: Findings, others: list[Fault], words: str) -> None:
+    keys = {fault.key for fault in others}
+    findings.unsettled += [(fault, words) for fault in findings.faults if fault.key not in keys]
+    findings.faults = [fault for fault in findings.faults if fault.key in keys]
+
+
+def _set_aside_switched(kernel: KernelAnalysis, launcher: Launcher, findings: Findings) -> None:
+    """Source with holes is built with options that ldslint has not seen."""
+    syntax = launcher.program.syntax
+    if not findings.faults or not (kernel.missing or syntax.preprocessed.errors_reached):
+        return
+    switches = syntax.switches_in(launcher.chunk)
+    kept = []
+    for fault in findings.faults:
+        if switches:
+            words = f"while `{switches[0]}` is undefined; pass the host's -D options"
+        elif kernel.guessed and fault.rule not in SPOIL_PROOF and _rests_on_size(kernel, fault):
+            words = f"with guesses for {', '.join(kernel.guessed)}; pass -D"
+        else:
+            kept.append(fault)
+            continue
+        findings.unsettled.append((fault, words))
+    findings.faults = kept
+
+
+def _rests_on_size(kernel: KernelAnalysis, fault: Fault) -> bool:
+    """Guessed sizes need not agree with each other, so a bound or a gap may be their doing."""
+    return fault.rule != "cross-group-wait" and any(m.kind == "size" for m in kernel.missing)

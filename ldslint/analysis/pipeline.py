@@ -1,0 +1,88 @@
+"""The one way in: a source file and its settings give a trace for each kernel."""
+
+from __future__ import annotations
+
+from ldslint.analysis.launches import Launcher
+from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+from ldslint.directives import host_facts, with_file_directives
+from ldslint.engine.algebra import Algebra
+from ldslint.engine.trace import Gap, Launch, Trace
+from ldslint.frontend.outline import Chunk
+from ldslint.frontend.program import Program
+from ldslint.frontend.tokens import SourceFault, span_of
+from ldslint.hardware.targets import Target, resolve_target
+from ldslint.settings import HostFacts, Settings, UsageError
+from ldslint.source import SourceFile
+
+_USUAL_SHAPE = (64, 1, 1)
+
+
+def analyze(source: SourceFile, settings: Settings, *, trace_all: bool = False) -> FileAnalysis:
+    """`trace_all` also runs kernels without local memory, and follows global accesses."""
+    settings = with_file_directives(source, settings)
+    program = Program.read(source, settings.build)
+    targets = tuple(map(resolve_target, settings.targets))
+    analysis = FileAnalysis(program.source, settings, program, faults=program.syntax_faults())
+    for chunk in program.kernels():
+        if not settings.kernels or chunk.tokens[chunk.name_at or 0].text in settings.kernels:
+            analysis.kernels.append(_kernel(analysis, chunk, targets, trace_all))
+    return analysis
+
+
+def _kernel(
+    analysis: FileAnalysis, chunk: Chunk, targets: tuple[Target, ...], trace_all: bool
+) -> KernelAnalysis:
+    program, settings = analysis.program, analysis.settings
+    name, whole = chunk.tokens[chunk.name_at or 0], span_of([chunk.tokens[0], chunk.tokens[-1]])
+    previous = chunk.previous.span if chunk.previous else None
+    previous_end = previous.end if previous and previous.source is whole.source else 0
+    facts = host_facts(settings, name.text, whole, previous_end)
+    launch, wave = Launch(facts.local_size or _USUAL_SHAPE), targets[0].wave
+    stated = facts.local_size_from if facts.local_size else "inferred"
+    kernel = KernelAnalysis(name.text, name.span, whole, previous_end, settings, targets, launch, stated)
+    kernel.uses_group = program.syntax.names_group(chunk)
+    try:
+        launcher = kernel.launcher = Launcher(program, chunk, facts, wave, follows_global=trace_all)
+        kernel.local_size_from = launcher.shape_from
+        if kernel.uses_group or trace_all:
+            kernel.trace = launcher.trace
+            kernel.skipped = kernel.trace.cut_short
+            _check_facts(kernel, launcher, settings.host_by_kernel.get(name.text, settings.host))
+        else:
+            launch = launcher.launch(launcher.shape or _USUAL_SHAPE)
+            kernel.trace = Trace(launcher.function, launch, Algebra(launch.local_size))
+        kernel.launch = kernel.trace.launch
+    except SourceFault as fault:
+        kernel.skipped = Gap(fault.span, fault.message, hides_effects=True)
+    if kernel.skipped and kernel.trace is not None and not kernel.trace.steps:
+        kernel.trace = None
+    kernel.skipped = kernel.skipped or _broken_directive(analysis, kernel)
+    return kernel
+
+
+def _broken_directive(analysis: FileAnalysis, kernel: KernelAnalysis) -> Gap | None:
+    """After an error in the preprocessor, the tokens may not be what the author meant."""
+    for fault in analysis.program.syntax.preprocessed.faults:
+        if fault.span.source is not kernel.whole.source or fault.span.start < kernel.whole.end:
+            return Gap(fault.span, fault.message)
+    return None
+
+
+def _check_facts(kernel: KernelAnalysis, launcher: Launcher, general: HostFacts) -> None:
+    """What a comment says of one kernel must apply to it; options may mean other kernels."""
+    trace, facts = launcher.trace, launcher.facts
+    where = f"{kernel.span.source.name}:{kernel.span.location.row}: `{kernel.name}`"
+    buffers = {region.name for region in trace.regions if region.is_argument}
+    unused = [text for text in launcher.unused_assumptions() if text not in general.assumptions]
+    if unused:
+        raise UsageError(f"{where} lacks a name in `assume {unused[0]}`")
+    for name in sorted(facts.args.keys() - general.args.keys() - trace.stated - trace.missing):
+        raise UsageError(f"{where} has no argument `{name}`")
+    for name in sorted(facts.local_args.keys() - general.local_args.keys() - buffers):
+        raise UsageError(f"{where} has no local argument `{name}`")
+    if any(condition != 1 for condition in trace.assumed):
+        from ldslint.faults.solver import Solver
+
+        if Solver(trace).is_contradictory():
+            said = ", ".join(f"`{text}`" for text in facts.assumptions)
+            raise UsageError(f"{where}: no launch meets the assumptions {said}")

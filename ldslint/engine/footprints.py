@@ -1,0 +1,79 @@
+"""The bytes that accesses touch, under sample values for the unknowns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ldslint.engine.terms import COUNTER, Lanes, Term
+from ldslint.engine.trace import Access, Event, LoopRun, Trace
+from ldslint.engine.valuation import Valuation
+from ldslint.frontend.types import scalar_of
+
+_MOST_ELEMENTS = 1 << 19  # iterations times work-items, for one access
+_UNCOUNTED_ELEMENTS = 1 << 14
+
+
+class Footprint(NamedTuple):
+    """Arrays of one shape: the general iterations of loops in front, work-items last."""
+
+    address: Lanes
+    is_open: Lanes  # where the address is undetermined
+    surely: Lanes
+    maybe: Lanes
+    is_complete: bool  # false if a loop may go on past the iterations that are spelled out
+
+
+def pieces(access: Access) -> list[tuple[int, int]]:
+    """The offset from its address, and the length, of each run of bytes that the source names."""
+    site = access.site
+    if site.vector is None or not site.components:
+        return [(0, site.width)]
+    size = scalar_of(site.vector).size
+    return [(component * size, size) for component in sorted(site.components)]
+
+
+class Sample:
+    """`choose` gives the unknowns other than loop counters, which take all their values."""
+
+    def __init__(self, trace: Trace, choose: Callable[[Term], Any]) -> None:
+        self._items, self._choose = trace.launch.items, choose
+        self._valuations: dict[tuple[LoopRun, ...], tuple[Valuation, dict[Term, Lanes]]] = {}
+
+    def valuation(self, event: Event) -> Valuation:
+        return self._for(event)[0]
+
+    def _for(self, event: Event) -> tuple[Valuation, dict[Term, Lanes]]:
+        runs = tuple(run for run, number in event.loops if number is None)
+        if runs not in self._valuations:
+            axes: dict[Term, Lanes] = {}
+            room = _MOST_ELEMENTS // self._items
+            for run in reversed(runs):
+                length = run.remaining or min(room, max(_UNCOUNTED_ELEMENTS // self._items, 4))
+                if run.counter is not None and 0 < length <= room:
+                    axes[run.counter] = np.arange(length).reshape(-1, *[1] * (len(axes) + 1))
+                    room //= length
+
+            def choose(term: Term) -> Any:
+                is_counter = term.op == "unknown" and term.kinds & COUNTER
+                return axes.get(term) if is_counter else self._choose(term)
+
+            self._valuations[runs] = Valuation(self._items, choose), axes
+        return self._valuations[runs]
+
+    def footprint(self, access: Access) -> Footprint:
+        valuation, axes = self._for(access)
+        address, is_open = valuation.partial(access.address)
+        if isinstance(address, int) or address.dtype == object:
+            address = np.clip(np.asarray(address, dtype=object).reshape(np.shape(address) or 1), -(1 << 62), 1 << 62).astype(np.int64)
+        address, is_open, surely, maybe = np.broadcast_arrays(address, is_open, *valuation.active(access.guard))
+        is_complete = True
+        for counter, values in axes.items():
+            moves = values.ndim <= address.ndim and address.shape[-values.ndim] > 1
+            if moves and counter.data.origin.remaining is None:
+                is_complete &= not maybe.take(-1, axis=-values.ndim).any()
+            if not counter.data.origin.is_exact:
+                surely = np.zeros_like(surely)
+        return Footprint(address, is_open, surely, maybe, is_complete)

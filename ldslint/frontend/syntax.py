@@ -1,0 +1,98 @@
+"""What can be told of a program from its tokens alone, whatever is guessed."""
+
+from __future__ import annotations
+
+import re
+
+from ldslint.frontend.dialect import Dialect
+from ldslint.frontend.holes import Roles
+from ldslint.frontend.outline import Chunk, Outline
+from ldslint.frontend.parser import Parser
+from ldslint.frontend.preprocessor import Preprocessed
+from ldslint.frontend.tokens import span_of
+
+_DEFINITION = re.compile(r"#\s*define\s+(\w+)")
+_LINEAR_IDS = ("local_linear_id", "sub_group_id", "sub_group_local_id")
+
+
+class Syntax:
+    def __init__(self, preprocessed: Preprocessed, dialect: Dialect) -> None:
+        self.preprocessed, self.dialect = preprocessed, dialect
+        self.outline = Outline(preprocessed.tokens, dialect)
+        self.roles = Roles(self.outline, dialect)
+        self.parser = Parser(self.roles, dialect)
+        self._effects: dict[Chunk, tuple[bool, bool]] = {}
+
+    def is_kernel(self, chunk: Chunk) -> bool:
+        if chunk.body is None or chunk.name_at is None:
+            return False
+        header = [token.text for token in chunk.tokens[: chunk.name_at]]
+        guessed = [self.roles.qualifier_guess(word) for word in header if self.roles.is_plain(word)]
+        return not self.dialect.kernel_words.isdisjoint(header + guessed)
+
+    def names_group(self, root: Chunk) -> bool:
+        """Whether it can reach local memory, a barrier or a collective function."""
+        return any(self._effects_of(chunk)[0] for chunk in self.outline.reach(root))
+
+    def names_ids(self, root: Chunk) -> bool:
+        return any(self._effects_of(chunk)[1] for chunk in self.outline.reach(root))
+
+    def calls_undefined(self, root: Chunk) -> bool:
+        bodies = (chunk for chunk in self.outline.reach(root) if chunk.body is not None)
+        return any(
+            self.roles.is_undefined_function(name) and not self._is_attribute(chunk, name)
+            for chunk in bodies
+            for name in chunk.called
+        )
+
+    def undefined_in(self, root: Chunk) -> set[str]:
+        """The names that it reaches and that no top-level declaration explains."""
+        words = {word for chunk in self.outline.reach(root) for word in chunk.words}
+        return words - self.outline.by_name.keys() | self._only_declared(words)
+
+    def _only_declared(self, words: set[str]) -> set[str]:
+        declared = words & self.outline.by_name.keys()
+        return {word for word in declared if self.roles.is_undefined_function(word)}
+
+    def dimensions(self, root: Chunk) -> list[int]:
+        """Those in which it asks for a local id."""
+        found: set[int] = set()
+        for chunk in self.outline.reach(root):
+            for name in chunk.called:
+                function = self.dialect.function(name)
+                if function and function.effect in _LINEAR_IDS:
+                    found.add(0)
+                elif function and function.effect == "local_id":
+                    texts = [*chunk.texts, "", ""]
+                    given = {texts[at + 2].rstrip("uU") for at, text in enumerate(texts) if text == name}
+                    found |= {int(text) if text in ("0", "1", "2") else 0 for text in given}
+        return sorted(found)
+
+    def switches_in(self, root: Chunk) -> list[str]:
+        """Undefined names whose `#if` decides what the functions that it reaches do."""
+        bodies = [c for c in self.outline.reach(root) if c.body is not None and self.names_group(c)]
+        spans = [span_of([chunk.tokens[0], chunk.tokens[-1]]) for chunk in bodies]
+        used = {token.use.name.text for chunk in bodies for token in chunk.tokens if token.use}
+        names = []
+        for conditional in self.preprocessed.conditionals:
+            place = conditional.span
+            is_inside = any(s.source is place.source and s.start < place.start < s.end for s in spans)
+            if is_inside or not used.isdisjoint(_DEFINITION.findall(place.text)):
+                names += [name for name in conditional.undefined if name not in self.preprocessed.defined]
+        return names
+
+    @staticmethod
+    def _is_attribute(chunk: Chunk, name: str) -> bool:
+        return name not in chunk.texts[chunk.body :]
+
+    def _effects_of(self, chunk: Chunk) -> tuple[bool, bool]:
+        if chunk not in self._effects:
+            dialect, roles = self.dialect, self.roles
+            called = [function for name in chunk.called if (function := dialect.function(name))]
+            macros = (word for word in chunk.words if word.isupper() and roles.is_plain(word))
+            words = [*chunk.words, *map(roles.qualifier_guess, macros)]
+            self._effects[chunk] = (
+                any(f.uses_group for f in called) or not dialect.local_words.isdisjoint(words),
+                any(f.uses_ids for f in called) or not dialect.assembly_words.isdisjoint(words),
+            )
+        return self._effects[chunk]
