@@ -36,6 +36,7 @@ def guard_samples(unknowns: Sequence[Term]) -> Iterator[dict[Term, Lanes]]:
         (1, (_LARGE,)),
         (0, (_LARGE,)),
         (0, (0,)),
+        (0, (16,)),
         (0, (0, _LARGE)),
         (0, (_LARGE, 0)),
     ):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ldslint.costs.addresses import split_address
 from ldslint.costs.sites import loop_counts
-from ldslint.engine.terms import INEXACT, Value, kinds_of, subterms
+from ldslint.engine.terms import INEXACT, Value, subterms
 from ldslint.engine.trace import Access, Event, LoopRun, Output, Site, Trace
 
 _LONG = 64  # accesses; fewer would not fill a wave
@@ -55,9 +55,8 @@ def _serial_loop(run: LoopRun, events: list[Event]) -> SerialLoop | None:
             if event.site.op == "store":
                 results.append((event, event.value or 0))
     # A loop with no result of its own adds to a variable, which is not for sharing out as it is.
-    if not results or any(_is_carried(event, value, run) for event, value in results):
-        return None
-    if not _are_apart([access for accesses in by_site.values() for access in accesses], run):
+    accesses = [access for each in by_site.values() for access in each]
+    if not results or not _are_apart(accesses, run) or _is_carried(results, accesses, run):
         return None
     counts = [(sum(_times(a, run) for a in each), each[0]) for each in by_site.values()]
     count, access = max(counts, key=lambda pair: pair[0])
@@ -75,13 +74,16 @@ def _times(access: Access, run: LoopRun) -> int:
     return prod((each.remaining or 0) if n is None else each.is_fixed for each, n in loops)
 
 
-def _is_carried(event: Event, value: Value, run: LoopRun) -> bool:
-    """Whether the value comes from an earlier iteration."""
-    if kinds_of(value) & INEXACT:
-        return True
-    origins = [term.data.origin for term in subterms([value]) if term.op == "load"]
-    loops = [_within(origin, run) for origin in origins if isinstance(origin, Access)]
-    return any(each and each[0] != _within(event, run)[0] for each in loops)
+def _is_carried(results: list[tuple[Event, Value]], accesses: list[Access], run: LoopRun) -> bool:
+    """Whether a value that the loop stores comes from an earlier iteration."""
+    loaded = {(a.value, _within(a, run)[0]) for a in accesses if a.site.op == "load"}
+    loads = {value for value, _ in loaded}
+    return any(
+        (term.op == "unknown" and term.kinds & INEXACT)
+        or (term in loads and (term, _within(event, run)[0]) not in loaded)
+        for event, value in results
+        for term in subterms([value])
+    )
 
 
 def _are_apart(accesses: list[Access], run: LoopRun) -> bool:

@@ -24,6 +24,7 @@ _WIDTH = 4096  # of an image whose size is an argument
 class Traffic:
     loads: float = 0  # elements
     stores: float = 0
+    bytes: float = 0
     requests: float = 0  # accesses by a wave
     segments: float = 0  # that the requests touch
     is_counted: bool = True  # the length of every loop is known
@@ -56,7 +57,9 @@ def _add(access: Access, items: int, target: Target, traffic: Traffic) -> None:
     touched = np.count_nonzero(np.diff(segments, prepend=0))
 
     times = prod(known_counts.values()) / shape[0]
-    elements = element_count(access.site) * np.count_nonzero(active) * times
+    lanes = np.count_nonzero(active) * times
+    elements = element_count(access.site) * lanes
+    traffic.bytes += access.site.width * lanes
     traffic.loads += elements * (access.site.op != "store")
     traffic.stores += elements * (access.site.op != "load")
     traffic.requests += np.count_nonzero(segments[:, -1]) * times

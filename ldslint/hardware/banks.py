@@ -112,12 +112,12 @@ def _cost(target: Target, op: str, banks: int, words: Array) -> tuple[Array, Arr
         return np.asarray(counts.reshape(waves, phases, banks).max(axis=-1))
 
     cycles = depth = fullest(is_new)
-    ideal = -(-is_new.sum(axis=-1) // banks)
+    ideal = rows = -(-is_new.sum(axis=-1) // banks)
     if not _shares_words(target, op):
         # Lanes that take turns at one word cost cycles, but no layout of the array would help.
         place = np.arange(words.shape[-1])
         turns = place + 1 - np.maximum.accumulate(np.where(is_new, place, 0), axis=-1)
         cycles, ideal = fullest(is_used), np.maximum(ideal, (turns * is_used).max(axis=-1))
     idle = target.idle_phase_cycles * (cycles == 0).sum(axis=1)
-    degree = np.where(cycles > ideal, depth, 1).max(axis=1)
+    degree = np.where(cycles > ideal, -(-depth // np.maximum(rows, 1)), 1).max(axis=1)
     return cycles.sum(axis=1) + idle, ideal.sum(axis=1) + idle, degree

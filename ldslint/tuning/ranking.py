@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ldslint.tuning.trials import Candidate, Figures
 
-# A first-level cache delivers about this much in the time of one local-memory cycle.
-_BYTES_IN_A_CYCLE = 64
+# About one compute unit's share of a GPU's memory bandwidth.
+_BYTES_IN_A_CYCLE = 8
 
 
 class Ranked(NamedTuple):
@@ -19,7 +19,8 @@ class _Score(NamedTuple):
     """Costs are cycles for one element of the result."""
 
     is_starved: bool
-    global_cost: float
+    byte_cost: float
+    segment_cost: float
     local_cost: float
     conflict_cost: float
     waves: int
@@ -27,7 +28,7 @@ class _Score(NamedTuple):
 
     @property
     def cost(self) -> float:
-        return self.global_cost + self.local_cost
+        return self.byte_cost + self.segment_cost + self.local_cost
 
     @property
     def order(self) -> tuple[bool, float, int, int]:
@@ -48,11 +49,11 @@ def ranked(candidates: list[Candidate]) -> list[Ranked]:
 
 def _score(candidate: Candidate, figures: Figures) -> _Score:
     work = max(prod(candidate.local_size), figures.traffic.stores)
-    fetched = figures.traffic.segments * candidate.target.segment_bytes
     resident = figures.occupancy
     return _Score(
         is_starved=resident is not None and 4 * resident.waves <= resident.max_waves,
-        global_cost=fetched / _BYTES_IN_A_CYCLE / work,
+        byte_cost=figures.traffic.bytes / _BYTES_IN_A_CYCLE / work,
+        segment_cost=figures.traffic.segments / work,
         local_cost=figures.cycles.cycles / work,
         conflict_cost=figures.cycles.wasted_cycles / work,
         waves=resident.waves if resident else 0,
@@ -71,7 +72,8 @@ def _reason(score: _Score, best: _Score, candidate: Candidate) -> str:
         return "it leaves much of a wave idle"
     conflicts = score.conflict_cost - best.conflict_cost
     excess = {
-        "more global-memory segments": score.global_cost - best.global_cost,
+        "more global loads": score.byte_cost - best.byte_cost,
+        "more global-memory segments": score.segment_cost - best.segment_cost,
         "more bank conflicts": conflicts,
         "more local accesses": score.local_cost - best.local_cost - conflicts,
     }

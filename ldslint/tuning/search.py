@@ -7,6 +7,7 @@ from math import prod
 
 from ldslint.analysis.results import KernelAnalysis
 from ldslint.config.resolved import FileConfig
+from ldslint.engine.terms import subterms
 from ldslint.settings import Shape, UsageError
 from ldslint.source import SourceFile
 from ldslint.tuning.ranking import Ranked, ranked
@@ -54,7 +55,11 @@ def tune(
 
 
 def _usual_shapes(source: SourceFile, kernel: KernelAnalysis) -> Sequence[Shape]:
-    traced = traced_kernel(source, replace(kernel.settings, kernels=(kernel.name,)))
-    dimensions = traced.trace.dimensions if traced and traced.trace else set()
-    usual = _USUAL_SHAPES[min(max(dimensions, default=0), 2) + 1]
+    """For as many dimensions as its addresses use, which shows in a group that has all three."""
+    host = replace(kernel.settings.host, local_size=(2, 2, 2))
+    traced = traced_kernel(source, replace(kernel.settings, host=host, kernels=(kernel.name,)))
+    trace = traced.trace if traced else None
+    accesses = [*trace.accesses, *trace.global_accesses] if trace else []
+    dimensions = [t.data for t in subterms(access.address for access in accesses) if t.op == "lid"]
+    usual = _USUAL_SHAPES[max(dimensions, default=0) + 1]
     return list(dict.fromkeys((kernel.launch.local_size, *usual)))
