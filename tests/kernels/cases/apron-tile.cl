@@ -29,6 +29,6 @@ __kernel void filter3x3(__global const float *in, __global float *out,
     float sum = 0.0f;
     for (int dy = 0; dy < 3; dy++)
         for (int dx = 0; dx < 3; dx++)
-            sum += weight[3 * dy + dx] * tile[ly + dy][lx + dx];
+            sum += weight[3 * dy + dx] * tile[ly + dy][lx + dx];  // expect: bank-conflict(2)
     out[get_global_id(1) * width + get_global_id(0)] = sum;
 }

@@ -2,7 +2,7 @@
 // options: --target gcn1
 
 // ldslint: local-size=16; local-arg counters=32768
-__kernel void tally(__global uint *result, __local uint *counters)
+__kernel void tally(__global uint *result, __local uint *counters)  // expect: low-occupancy, partial-wavefront
 {
     const int item = get_local_id(0);
     const int group = get_group_id(0);

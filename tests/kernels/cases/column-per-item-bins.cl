@@ -3,7 +3,7 @@
 #define BINS 32
 
 // ldslint: local-size=64
-__kernel void histogram(__global const uchar *pixels, __global uint *total, int count)
+__kernel void histogram(__global const uchar *pixels, __global uint *total, int count)  // expect: low-occupancy
 {
     __local uint bins[BINS * 64];
     const uint lid = get_local_id(0);

@@ -3,7 +3,7 @@
 #define GENES 96
 
 // ldslint: local-size=32
-__kernel void mutate(__global const float *parents, __global const float *noise,
+__kernel void mutate(__global const float *parents, __global const float *noise,  // expect: partial-wavefront
                      __global float *children, const float rate)
 {
     __local float genome[GENES];

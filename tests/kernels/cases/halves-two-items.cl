@@ -4,7 +4,7 @@
 // verdict: found
 
 // ldslint: local-size=32
-__kernel void split_complex(__global const float *samples, __global float4 *out)
+__kernel void split_complex(__global const float *samples, __global float4 *out)  // expect: partial-wavefront
 {
     __local float4 real[16], imag[16];
     const uint lid = get_local_id(0);
@@ -19,5 +19,5 @@ __kernel void split_complex(__global const float *samples, __global float4 *out)
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     if (lid < 16)
-        out[get_group_id(0) * 16 + lid] = hypot(real[lid], imag[lid]);
+        out[get_group_id(0) * 16 + lid] = hypot(real[lid], imag[lid]);  // expect: bank-conflict(2), bank-conflict(2)
 }

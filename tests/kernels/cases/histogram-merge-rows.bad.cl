@@ -4,7 +4,7 @@
 enum { LANES = 64, LEVELS = 64 };
 
 // ldslint: local-size=64
-__kernel void level_histogram(__global const uchar *sample, const uint n,
+__kernel void level_histogram(__global const uchar *sample, const uint n,  // expect: low-occupancy
                               __global uint *hist)
 {
     __local uint count[LEVELS][LANES];

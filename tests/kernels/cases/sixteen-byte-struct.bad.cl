@@ -24,7 +24,7 @@ __kernel void spring_energy(__global const float4 *sites, __global float *energy
     float e = 0.0f;
     for (uint k = 1; k < GROUP; k++) {
         __local const site_t *o = &cache[(me + k) % GROUP];
-        const float3 r = (float3)(o->x, o->y, o->z) - p.xyz;  // expect: bank-conflict(4)
+        const float3 r = (float3)(o->x, o->y, o->z) - p.xyz;  // expect: bank-conflict(4), bank-conflict(4), bank-conflict(4)
         e += o->charge * dot(r, r);  // expect: bank-conflict(4)
     }
     energy[get_global_id(0)] = e;

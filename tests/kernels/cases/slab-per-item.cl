@@ -4,7 +4,7 @@
 #define WORDS 1024
 
 // ldslint: local-size=8
-__kernel void shuffle_slab(__global uint *data)
+__kernel void shuffle_slab(__global uint *data)  // expect: low-occupancy, partial-wavefront
 {
     __local uint slabs[8 * WORDS];
     __local uint *mine = slabs + get_local_id(0) * WORDS;

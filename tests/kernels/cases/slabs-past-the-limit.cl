@@ -2,7 +2,7 @@
 // options: --target gcn1
 
 // ldslint: local-size=16
-__kernel void big_slabs(__global uint *data)  // expect: lds-overflow
+__kernel void big_slabs(__global uint *data)  // expect: lds-overflow, partial-wavefront
 {
     __local uint slabs[1024][16];
     const int lid = get_local_id(0);
