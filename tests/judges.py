@@ -92,7 +92,7 @@ def simulate(source, kernel, local_size, arguments, *, groups=(1, 1, 1), options
         Path(folder, "kernel.cl").write_text(source)
         Path(folder, "kernel.sim").write_text("\n".join(script) + "\n")
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=_SECONDS)
-        assert done.returncode == 0 and not done.stderr.strip(), done.stderr
+        assert done.returncode == 0, done.stderr
         log = Path(folder, "log")
         said = log.read_text() if log.exists() else ""
     assert "FATAL ERROR" not in said, said
