@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ldslint.config.resolved import FileConfig
 from ldslint.diagnostics import RANK, Diagnostic, KernelSummary, Place
 from ldslint.duplicates import without_duplicates
+from ldslint.fixes import FIXABLE
 from ldslint.rules import RULE_NAMES, load_rule
 from ldslint.runtime import allow_deep_recursion, internal_fault
 from ldslint.settings import UsageError
@@ -82,15 +83,35 @@ def _check_programs(
     from ldslint.embedded import programs_in
 
     for program in programs_in(source):
-        by_variant = []
+        analyses, by_variant = [], []
         for variant in config.variants:
             analysis = analyze(program, config.settings_of(variant))
             for path, found in analysis.program.dependencies.items():
                 result.dependencies[os.fspath(path)] = digest(found.text) if found else None
+            analyses.append(analysis)
             by_variant.append(_diagnose(analysis, config, variant.name, result))
             if observe:
                 observe(analysis)
-        result.diagnostics += _merge_variants(by_variant)
+        result.diagnostics += _with_fixes(_merge_variants(by_variant), analyses, config, result)
+
+
+def _with_fixes(
+    diagnostics: list[Diagnostic],
+    analyses: Sequence[FileAnalysis],
+    config: FileConfig,
+    result: FileResult,
+) -> list[Diagnostic]:
+    if config.fix_effort == "none" or all(d.code not in FIXABLE for d in diagnostics):
+        return diagnostics
+    try:
+        from ldslint.fixes.attach import with_fixes
+
+        return with_fixes(diagnostics, analyses, config)
+    except Exception as error:
+        cause = internal_fault(error)
+        if config.fix_effort == "thorough":  # otherwise nobody asked, and the findings are whole
+            result.errors.append(f"while looking for a fix: {cause}")
+        return diagnostics
 
 
 def _diagnose(

@@ -11,3 +11,6 @@ STEPS_PER_KERNEL = 1_500_000
 QUERIES_PER_KERNEL = 400
 SOLVER_EFFORT = 300_000
 PROJECT_FILES = 200_000
+# For trying the fixes of one program, in tokens read and steps run: with --fix, and without.
+FIX_WORK = 20_000_000
+QUICK_FIX_WORK = 100_000

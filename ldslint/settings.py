@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from ldslint.source import SourceFile
+
 Shape = tuple[int, int, int]
 
 
@@ -21,6 +23,8 @@ class BuildOptions:
     std: str | None = None  # such as "CL1.2"
     # Searched last for headers. None means the nearest folder above the file that holds `.git`.
     project_root: str | None = None
+    # Edited files that stand in for those of the same path on disk.
+    overlay: tuple[SourceFile, ...] = ()
 
 
 @dataclass(frozen=True)

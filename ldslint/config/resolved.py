@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from ldslint.config.layer import Layer
 from ldslint.config.values import ALL_RULES
@@ -13,6 +13,9 @@ from ldslint.settings import BuildOptions, HostFacts, Settings
 # `select` keeps these, or it would call code clean that was not understood. `ignore` drops them.
 _ALWAYS_SELECTED = ("syntax-error", "not-analyzed")
 _SELECTION_KEYS = ("select", "extend-select", "ignore")
+
+# How much work may go into finding and trying fixes.
+Effort = Literal["none", "quick", "thorough"]
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class FileConfig:
     ignored_by_kernel: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     fail_on: Severity = "warning"
     baseline: str | None = None
+    fix_effort: Effort = "quick"
 
     def selected_rules(self) -> frozenset[str]:
         """Worked out late, since a run from the cache need not load the rules."""

@@ -15,6 +15,7 @@ class Headers:
         self.found_in_project: dict[str, str] = {}  # by the name that was asked for
         self._main = main
         self._build = build
+        self._overlay = {os.path.realpath(source.name): source for source in build.overlay}
 
     def find(self, name: str, beside: str) -> SourceFile | None:
         """Raises `SourceError` for a header that exists and cannot be read."""
@@ -35,6 +36,8 @@ class Headers:
         path = os.path.normpath(path)
         if path not in self.dependencies:
             self.dependencies[path] = None
-            if os.path.isfile(path):
+            if self._overlay and (edited := self._overlay.get(os.path.realpath(path))):
+                self.dependencies[path] = unwrap(SourceFile(path, edited.text, edited.encoding))
+            elif os.path.isfile(path):
                 self.dependencies[path] = unwrap(read_source(path))
         return self.dependencies[path]

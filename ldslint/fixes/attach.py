@@ -1,0 +1,33 @@
+"""Gives diagnostics their fixes."""
+
+from collections.abc import Sequence
+from itertools import product
+
+from ldslint import limits
+from ldslint.analysis.results import FileAnalysis
+from ldslint.config.resolved import FileConfig
+from ldslint.diagnostics import Diagnostic
+from ldslint.fixes.conflicts import conflict_remedies
+from ldslint.fixes.trial import Trials
+
+# Races come first, in case the allowance runs out.
+_FINDERS = (conflict_remedies,)
+
+
+def with_fixes(
+    diagnostics: Sequence[Diagnostic], analyses: Sequence[FileAnalysis], config: FileConfig
+) -> list[Diagnostic]:
+    """`analyses` has one analysis for each variant; a fix must suit them all."""
+    is_thorough = config.fix_effort == "thorough"
+    trials = Trials(analyses, limits.FIX_WORK if is_thorough else limits.QUICK_FIX_WORK)
+    by_kernel: dict[tuple[str | None, str | None], list[Diagnostic]] = {}
+    for diagnostic in diagnostics:
+        key = diagnostic.details.get("variant"), diagnostic.kernel
+        by_kernel.setdefault(key, []).append(diagnostic)
+    attached: dict[int, Diagnostic] = {}
+    for find, (variant, analysis) in product(_FINDERS, zip(config.variants, analyses, strict=True)):
+        for kernel in analysis.kernels:
+            own = by_kernel.get((variant.name, kernel.name), [])
+            for remedy in find(own, analysis, kernel, trials) if own else ():
+                attached |= {id(d): remedy.attached(d, analysis, kernel) for d in remedy.answers}
+    return [attached.get(id(diagnostic), diagnostic) for diagnostic in diagnostics]

@@ -1,0 +1,17 @@
+"""A remedy that has not been checked yet."""
+
+from dataclasses import dataclass
+
+from ldslint.source import Span
+
+# The text that replaces a span; an empty span inserts. Write line ends as "\n".
+Change = tuple[Span, str]
+
+
+@dataclass(frozen=True)
+class Candidate:
+    message: str  # imperative, such as "pad the rows of `tile` to 18 elements"
+    edits: tuple[Change, ...] = ()  # none if this is only advice
+    help: str = ""  # replaces the help line of the diagnostics
+    degree: int = 1  # of a layout: the worst conflict that it leaves in its array
+    is_unsafe: bool = False  # for a reason other than a guess or a header

@@ -1,0 +1,76 @@
+"""Tries the layouts that the search proposes for each array with a conflict."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+from ldslint.costs.conflicts import conflicts_in
+from ldslint.costs.sites import site_costs, total_of
+from ldslint.diagnostics import Diagnostic
+from ldslint.duplicates import gravity
+from ldslint.engine.trace import Region
+from ldslint.fixes.candidate import Candidate
+from ldslint.fixes.patch import Patch
+from ldslint.fixes.remedy import Remedy
+from ldslint.fixes.trial import Outcome, Trials
+from ldslint.hardware.description import Target
+
+_MOST_CANDIDATES = 4
+
+
+def conflict_remedies(
+    diagnostics: Sequence[Diagnostic],
+    analysis: FileAnalysis,
+    kernel: KernelAnalysis,
+    trials: Trials,
+) -> Iterator[Remedy]:
+    by_array: dict[str, list[Diagnostic]] = {}
+    for diagnostic in sorted(diagnostics, key=gravity, reverse=True):
+        if diagnostic.code == "bank-conflict":
+            by_array.setdefault(diagnostic.details["array"], []).append(diagnostic)
+    for name, answers in by_array.items():
+        if not trials.can_afford(analysis, kernel):
+            return
+        target = next(target for target in kernel.targets if target.name == answers[0].target)
+        regions = (conflict.cost.site.region for conflict in conflicts_in(kernel, target))
+        region = next(region for region in regions if region.name == name)
+        if found := best_layout(analysis, kernel, region, target, trials):
+            yield Remedy(found[0], tuple(answers), rests_on_size=True)
+
+
+def best_layout(
+    analysis: FileAnalysis, kernel: KernelAnalysis, region: Region, target: Target, trials: Trials
+) -> tuple[Candidate, Outcome | None] | None:
+    """The first candidate that keeps its promise, or advice, which has no outcome."""
+    from ldslint.fixes.layout.search import layout_candidates
+
+    for candidate in islice(layout_candidates(kernel, region, target), _MOST_CANDIDATES):
+        if not candidate.edits:
+            return candidate, None
+        outcome = trials.run(Patch(candidate.edits), analysis)
+        after = outcome and outcome.kernel(kernel.name)
+        if outcome and after and _improves(kernel, after, region.name, target, candidate.degree):
+            pairs = trials.harmless(outcome)
+            if pairs is not None and not any(_is_slower(old, new) for old, new in pairs):
+                return candidate, outcome
+    return None
+
+
+def _improves(
+    old: KernelAnalysis, new: KernelAnalysis, array: str, target: Target, promised: int
+) -> bool:
+    def worst(kernel: KernelAnalysis) -> int:
+        conflicts = conflicts_in(kernel, target)
+        return max((c.degree for c in conflicts if c.cost.site.region.name == array), default=1)
+
+    left = worst(new)
+    return left <= promised and (left < worst(old) or _waste(new, target) < _waste(old, target))
+
+
+def _is_slower(old: KernelAnalysis, new: KernelAnalysis) -> bool:
+    return any(_waste(new, target) > _waste(old, target) for target in old.targets)
+
+
+def _waste(kernel: KernelAnalysis, target: Target) -> int:
+    costs = site_costs(kernel.trace, target) if kernel.trace else ()
+    return total_of(cost for cost in costs if cost.least > 1).wasted_cycles

@@ -1,0 +1,138 @@
+"""Analyzes edited source again, in memory, to see what an edit cures and what it harms."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ldslint.analysis.pipeline import analyze
+from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+from ldslint.costs.footprint import known_sizes
+from ldslint.fixes.hosts import fits_its_files
+from ldslint.fixes.patch import Patch
+from ldslint.frontend.outline import Chunk
+from ldslint.frontend.tokens import span_of
+from ldslint.settings import UsageError
+from ldslint.source import Span
+
+_MACRO_DIRECTIVE = re.compile(r"#\s*(?:define|undef|include)\b")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    patch: Patch
+    before: FileAnalysis
+    after: FileAnalysis  # of the kernels that the patch can reach
+
+    def kernel(self, name: str) -> KernelAnalysis | None:
+        return next((kernel for kernel in self.after.kernels if kernel.name == name), None)
+
+
+class Trials:
+    """Tries patches on one program. `analyses` has one analysis for each variant of it."""
+
+    def __init__(self, analyses: Sequence[FileAnalysis], allowance: int) -> None:
+        self._analyses = analyses
+        self._allowance = allowance  # in tokens read and steps run
+        self._unselected: dict[tuple[FileAnalysis, str], list[KernelAnalysis]] = {}
+
+    def can_afford(self, analysis: FileAnalysis, kernel: KernelAnalysis) -> bool:
+        return _weight(analysis, [kernel]) <= self._allowance
+
+    def run(self, patch: Patch, before: FileAnalysis) -> Outcome | None:
+        """None if the patch cannot be written, or trying it is more work than is left."""
+        if patch.overlaps or not fits_its_files(patch):
+            return None
+        names = _reached_kernels(patch, before)
+        weight = _weight(before, [kernel for kernel in before.kernels if kernel.name in names])
+        if weight > self._allowance:
+            return None
+        self._allowance -= weight
+        build = before.settings.build
+        overlay = {source.name: source for source in build.overlay} | patch.edited
+        build = replace(build, overlay=tuple(overlay.values()))
+        settings = replace(before.settings, build=build, kernels=names)
+        try:
+            return Outcome(patch, before, analyze(patch.apply(before.source), settings))
+        except UsageError:
+            return None  # a directive names something that the edit took away
+
+    def harmless(self, outcome: Outcome) -> list[tuple[KernelAnalysis, KernelAnalysis]] | None:
+        """Each kernel of each variant before and after, or None if the edit harms any."""
+        pairs = []
+        for before in self._analyses:
+            tried = outcome if before is outcome.before else self.run(outcome.patch, before)
+            if tried is None or _syntax_faults(tried.after) > _syntax_faults(before):
+                return None
+            names = tried.after.settings.kernels
+            old = [kernel for name in names for kernel in self._as_it_was(before, name)]
+            new = sorted(tried.after.kernels, key=lambda kernel: names.index(kernel.name))
+            if len(old) != len(new) or any(map(_is_harmed, old, new)):
+                return None
+            pairs += zip(old, new, strict=True)
+        return pairs
+
+    def _as_it_was(self, before: FileAnalysis, name: str) -> list[KernelAnalysis]:
+        """`--kernel` leaves kernels out of the check, but a fix must not break them."""
+        if selected := [kernel for kernel in before.kernels if kernel.name == name]:
+            return selected
+        if (before, name) not in self._unselected:
+            settings = replace(before.settings, kernels=(name,))
+            self._unselected[before, name] = analyze(before.source, settings).kernels
+        return self._unselected[before, name]
+
+
+def _weight(analysis: FileAnalysis, kernels: Sequence[KernelAnalysis]) -> int:
+    steps = sum(kernel.trace.steps for kernel in kernels if kernel.trace)
+    return len(analysis.program.syntax.preprocessed.tokens) + steps
+
+
+def _reached_kernels(patch: Patch, analysis: FileAnalysis) -> tuple[str, ...]:
+    """An edit inside a function reaches its callers; any other may reach every kernel."""
+    outline, kernels = analysis.program.syntax.outline, analysis.program.kernels()
+    edited = [set(_functions_around(span, text, outline.chunks)) for span, text in patch.changes]
+    if all(edited):
+        functions = set.union(*edited)
+        kernels = [kernel for kernel in kernels if not functions.isdisjoint(outline.reach(kernel))]
+    return tuple(dict.fromkeys(kernel.tokens[kernel.name_at or 0].text for kernel in kernels))
+
+
+def _functions_around(span: Span, text: str, chunks: Sequence[Chunk]) -> Iterator[Chunk]:
+    for chunk in chunks:
+        whole = span_of([chunk.tokens[0], chunk.tokens[-1]])
+        is_around = whole.source.name == span.source.name and whole.start < span.start < whole.end
+        if is_around and chunk.body is not None and not _MACRO_DIRECTIVE.search(whole.text + text):
+            yield chunk
+
+
+def _syntax_faults(analysis: FileAnalysis) -> int:
+    return len(analysis.faults)
+
+
+def _is_harmed(old: KernelAnalysis, new: KernelAnalysis) -> bool:
+    if old.trace is None or new.trace is None:
+        return new.trace is None and old.trace is not None
+    return (
+        (new.skipped is not None and old.skipped is None)
+        or new.launch.local_size != old.launch.local_size
+        or len(new.trace.gaps) > len(old.trace.gaps)
+        or not {m.name for m in new.missing} <= {m.name for m in old.missing}
+        or (old.verdict == "proved" and new.verdict != "proved")
+        or not _fault_counts(new) <= _fault_counts(old)
+        or _outgrows(old, new)
+    )
+
+
+def _fault_counts(kernel: KernelAnalysis) -> Counter[str]:
+    findings = kernel.findings
+    suspected = {fault.key[0] for fault, _ in findings.unsettled} | {
+        fault.key[0] for fault in findings.faults
+    }
+    return Counter([*(fault.rule for fault in findings.faults), *(f"{s}?" for s in suspected)])
+
+
+def _outgrows(old: KernelAnalysis, new: KernelAnalysis) -> bool:
+    before, after = (sum(known_sizes(k.trace).values()) if k.trace else 0 for k in (old, new))
+    return after > max(before, min(target.max_group_bytes for target in old.targets))
