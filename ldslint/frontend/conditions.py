@@ -1,13 +1,15 @@
 """Evaluates the expression of an `#if`, once its macros are expanded."""
 
 from ldslint import limits
-from ldslint.frontend import literals, types
+from ldslint.frontend import literals
 from ldslint.frontend.tokens import SourceFault, Token, is_name
 from ldslint.frontend.types import Integer
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE = {op: level for level, ops in enumerate(_LEVELS) for op in ops.split()}
 _Typed = tuple[int, Integer]
+# The widest integer of OpenCL C is the reserved `long long`, and clang computes in it.
+_SIGNED, _UNSIGNED = Integer("intmax_t", 16, True), Integer("uintmax_t", 16, False)
 
 
 class Condition:
@@ -53,7 +55,7 @@ class Condition:
             right = self._binary(_PRECEDENCE[op] + 1)
             common = left[1] if op in ("<<", ">>") else _common(left, right)
             value = literals.BINARY[op](*(literals.wrapped(v, common) for v, _ in (left, right)))
-            result = types.LONG if op in literals.COMPARISONS or op in ("&&", "||") else common
+            result = _SIGNED if op in literals.COMPARISONS or op in ("&&", "||") else common
             left = literals.wrapped(value, result), result
         return left
 
@@ -70,21 +72,23 @@ class Condition:
     def _primary(self, text: str) -> _Typed:
         if text == "(":
             inner = self._choice()
+            while self._accept(","):
+                inner = self._choice()
             self._expect(")")
             return inner
         if text in literals.UNARY:
             value, of = self._operand()
-            of = types.LONG if text == "!" else of
+            of = _SIGNED if text == "!" else of
             return literals.wrapped(literals.UNARY[text](value), of), of
         if is_name(text):
             self.undefined.append(text)
             self._skip_arguments()
-            return int(text == "true"), types.LONG
+            return int(text == "true"), _SIGNED
         literal = literals.integer_literal(text)
         if literal is None:
             raise self._fault(f"unexpected `{text}`")
-        is_unsigned = literal[0] > types.LONG.highest or (text[0] != "'" and "u" in text.lower())
-        return literal[0], types.ULONG if is_unsigned else types.LONG
+        is_unsigned = text[0] != "'" and "u" in text.lower()
+        return literal[0], _UNSIGNED if is_unsigned else _SIGNED
 
     def _skip_arguments(self) -> None:
         """A function-like macro that the host may define counts as 0, like any other name."""
@@ -95,4 +99,4 @@ class Condition:
 
 
 def _common(left: _Typed, right: _Typed) -> Integer:
-    return types.LONG if left[1].signed and right[1].signed else types.ULONG
+    return _SIGNED if left[1].signed and right[1].signed else _UNSIGNED

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from pycparser import c_ast
@@ -20,6 +20,13 @@ _LARGEST_OBJECT = 1 << 40
 _SIZES = {"char": 1, "short": 2, "long": 8}
 
 
+@dataclass(frozen=True)
+class _Aligned(Qualified):
+    """A typedef with an alignment of its own."""
+
+    align: int = 1
+
+
 class Declarators:
     def __init__(self, scope: Scope, lower: Callable[[Any], ir.Expr]) -> None:
         self._scope, self._lower = scope, lower
@@ -29,7 +36,9 @@ class Declarators:
         match node:
             case c_ast.TypeDecl() | c_ast.Decl() | c_ast.Typedef() | c_ast.Typename():
                 inner = self.type_of(node.type)
-                return self._qualify(inner, node.quals) if isinstance(node, c_ast.TypeDecl) else inner
+                return (
+                    self._qualify(inner, node.quals) if isinstance(node, c_ast.TypeDecl) else inner
+                )
             case c_ast.PtrDecl():
                 return self._qualify(Qualified(pointer_to(self.type_of(node.type))), node.quals)
             case c_ast.ArrayDecl():
@@ -55,9 +64,12 @@ class Declarators:
             arguments = self.arguments(attribute)
             if attribute.name == "ext_vector_type" and arguments:
                 meant = replace(meant, type=types.Vector(meant.type, max(int(arguments[0]), 1)))
-            elif attribute.name == "aligned" and isinstance(meant.type, types.Struct):
-                align = max(meant.type.align, self._alignment(attribute))
-                meant = replace(meant, type=replace(meant.type, align=align))
+            elif attribute.name == "vector_size" and arguments:
+                count = int(arguments[0]) // max(meant.type.size, 1)
+                meant = replace(meant, type=types.Vector(meant.type, max(count, 1)))
+            elif attribute.name == "aligned":
+                align = max(_align_of(meant), self._alignment(attribute))
+                meant = _Aligned(meant.type, meant.space, meant.volatile, meant.is_const, align)
         if isinstance(meant.type, types.Struct) and meant.type.name == "struct":
             meant.type.name = node.name
         self._scope.symbols[node.name] = meant
@@ -139,18 +151,24 @@ class Declarators:
             scope.symbols[tag] = Qualified(struct)
         attributes = self._struct_attributes(node)
         is_packed = any(attribute.name == "packed" for attribute in attributes)
+        opener = scope.chunk.tokens[scope.find(node.coord.line, "{")]
+        most = scope.program.syntax.preprocessed.packing.get(opener)
         for member in node.decls:
             if isinstance(member, c_ast.Decl):
-                self._add_member(struct, member, is_packed)
+                self._add_member(struct, member, is_packed, most)
         struct.align = max([struct.align, *map(self._alignment, attributes)])
         struct.size = types.round_up(struct.size, struct.align)
         return struct
 
-    def _add_member(self, struct: types.Struct, node: c_ast.Decl, is_packed: bool) -> None:
+    def _add_member(
+        self, struct: types.Struct, node: c_ast.Decl, is_packed: bool, most: int | None
+    ) -> None:
+        """`most` is the largest alignment that `#pragma pack` allows."""
         member = self.type_of(node)
         attributes = self._own_attributes(node)
         is_packed = is_packed or any(attribute.name == "packed" for attribute in attributes)
-        align = max([1 if is_packed else member.type.align, *map(self._alignment, attributes)])
+        align = max([1 if is_packed else _align_of(member), *map(self._alignment, attributes)])
+        align = min(align, most or align)
         offset = 0 if struct.is_union else types.round_up(struct.size, align)
         if node.name:
             struct.fields[node.name] = types.Field(node.name, member.type, offset, member.volatile)
@@ -177,12 +195,27 @@ class Declarators:
         return scope.attributes(keyword, opener) + scope.attributes(close, end)
 
     def _own_attributes(self, node: Any) -> list[Attribute]:
-        """Those of one declarator: from the declaration's start to the comma or semicolon."""
+        """Those before the declaration's first name, and those that follow this name."""
         scope = self._scope
         first = name = self.name_extent(node).first
         while first and scope.chunk.texts[first - 1] not in (";", "{", "}"):
             first -= 1
-        return scope.attributes(first, scope.find(name, ",", ";"))
+        own = scope.attributes(name, scope.find(name, ",", ";"))
+        comma = scope.find(first, ",", ";")
+        if comma > name:
+            return scope.attributes(first, name - 1) + own
+        # What stands just before the first comma belongs to the first name alone.
+        texts, partner = scope.chunk.texts, scope.chunk.partner
+        while (
+            texts[comma - 1] == ")"
+            and texts[partner.get(comma - 1, 1) - 1] in scope.dialect.attribute_words
+        ):
+            comma = partner[comma - 1] - 1
+        return scope.attributes(first, comma - 1) + own
+
+
+def _align_of(meant: Qualified) -> int:
+    return meant.align if isinstance(meant, _Aligned) else meant.type.align
 
 
 def pointer_to(target: Qualified) -> types.Pointer:

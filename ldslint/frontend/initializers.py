@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pycparser import c_ast
 
 from ldslint.frontend import ir, types
+from ldslint.frontend.tokens import SourceFault
 from ldslint.frontend.types import Type
 
 if TYPE_CHECKING:
     from ldslint.frontend.expressions import Expressions
+
+_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
+_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|.)")
 
 
 @dataclass
@@ -32,8 +37,12 @@ class _Cursor:
         return (of, self.offset) if at == 0 else None
 
     def advance(self, count: int = 1) -> None:
-        is_union = isinstance(self.type, types.Struct) and self.type.is_union
-        self.position += 1 << 30 if is_union else count
+        filled = self.member()
+        self.position += count
+        if filled and isinstance(self.type, types.Struct):
+            # Only the first member of a union takes a value, be the union named or anonymous.
+            while (following := self.member()) and following[1] < filled[1] + filled[0].size:
+                self.position += 1
 
 
 def initializer(lower: Expressions, node: Any, of: Type) -> ir.Expr:
@@ -41,7 +50,7 @@ def initializer(lower: Expressions, node: Any, of: Type) -> ir.Expr:
     if not isinstance(node, c_ast.InitList):
         value = lower.value(node)
         if isinstance(of, types.Array) and isinstance(value, ir.Literal):
-            of = types.Array(of.element, of.count or len(str(value.value)))
+            of = types.Array(of.element, of.count or _string_size(str(value.value)))
         return lower.convert(value, of)
     parts: list[tuple[int, ir.Expr]] = []
     _fill(lower, node, _Cursor(of, 0), parts)
@@ -51,6 +60,10 @@ def initializer(lower: Expressions, node: Any, of: Type) -> ir.Expr:
     if isinstance(of, types.Integer | types.Real | types.Pointer) and parts:
         return parts[0][1]
     return ir.Compose(of, lower.scope.at(node), parts)
+
+
+def _string_size(spelled: str) -> int:
+    return 1 + sum(len(_ESCAPE.sub("?", piece).encode()) for piece in _STRING.findall(spelled))
 
 
 def _fill(lower: Expressions, node: Any, whole: _Cursor, parts: list[tuple[int, ir.Expr]]) -> None:
@@ -63,6 +76,10 @@ def _fill(lower: Expressions, node: Any, whole: _Cursor, parts: list[tuple[int, 
             path.pop()
             path[-1].advance()
         member = path[-1].member()
+        if member is None and isinstance(whole.type, types.Integer | types.Real):
+            # Such as the braces of an anonymous struct, whose members count as the outer one's.
+            message = "ldslint cannot tell which members these braces fill"
+            raise SourceFault(message, lower.scope.at(node).span, is_syntax=False)
         if member is None:
             continue
         if isinstance(item, c_ast.InitList):

@@ -51,10 +51,16 @@ def _quoted(text: str) -> str:
 
 def _stringified(tokens: list[Token]) -> str:
     pieces = (
-        " " * (token.spaced and n > 0) + (_quoted(token.text) if token.text[-1] in "\"'" else token.text)
+        " " * (token.spaced and n > 0)
+        + (_quoted(token.text) if token.text[-1] in "\"'" else token.text)
         for n, token in enumerate(tokens)
     )
     return f'"{"".join(pieces)}"'
+
+
+def _ends_in_defined(tokens: list[Token]) -> bool:
+    texts = [token.text for token in tokens[-2:]]
+    return texts[-1:] == ["defined"] or texts == ["defined", "("]
 
 
 def _made(text: str, like: Token, use: MacroUse) -> Token:
@@ -69,7 +75,10 @@ class Expander:
         self._faults = faults
         self._produced = self._depth = self._counter = 0
 
-    def expand(self, tokens: list[Token], *, may_continue: bool = False) -> list[Token]:
+    def expand(
+        self, tokens: list[Token], *, may_continue: bool = False, is_test: bool = False
+    ) -> list[Token]:
+        """In the test of an `#if`, the operand of `defined` is left alone."""
         macros = self.macros
         if not any(token.text in macros for token in tokens):
             return tokens
@@ -79,7 +88,7 @@ class Expander:
             token = pending.pop()
             if isinstance(token, Macro):
                 token.is_expanding = False
-            elif token.text not in macros or token.painted:
+            elif token.text not in macros or token.painted or (is_test and _ends_in_defined(out)):
                 out.append(token)
             elif (macro := macros[token.text]).is_expanding:
                 token.painted = True
@@ -137,9 +146,11 @@ class Expander:
 
     def _fit(self, macro: Macro, name: Token, arguments: list[list[Token]]) -> bool:
         wanted = len(macro.parameters or ())
-        if macro.is_variadic and len(arguments) == wanted - 1:
-            arguments.append([])
-        if len(arguments) == wanted or (not wanted and arguments == [[]]):
+        if macro.is_variadic and wanted == 1 and arguments == [[]]:
+            arguments.clear()
+        if wanted - macro.is_variadic <= len(arguments) <= wanted or arguments == [[]] * (
+            not wanted
+        ):
             return True
         message = f"the macro `{name.text}` takes {wanted} arguments, not {len(arguments)}"
         self._faults.append(SourceFault(message, name.span))
@@ -182,9 +193,9 @@ class Expander:
         return []
 
     def _substitute(self, macro: Macro, use: MacroUse, arguments: list[list[Token]]) -> list[Token]:
-        raw = dict(zip(macro.parameters or (), arguments, strict=False))
+        raw = dict(zip(macro.parameters or (), [*arguments, []], strict=False))
         if not macro.is_plain:
-            return self._substitute_with_operators(macro, use, raw)
+            return self._substitute_with_operators(macro, use, raw, len(arguments) < len(raw))
         expanded: dict[str, list[Token]] = {}
         out: list[Token] = []
         for token in macro.body:
@@ -207,10 +218,12 @@ class Expander:
         return expanded
 
     def _substitute_with_operators(
-        self, macro: Macro, use: MacroUse, raw: dict[str, list[Token]]
+        self, macro: Macro, use: MacroUse, raw: dict[str, list[Token]], omits_rest: bool
     ) -> list[Token]:
         rest = macro.parameters[-1] if macro.is_variadic and macro.parameters else None
-        body = _resolve_optional(macro.body, bool(raw[rest])) if rest else macro.body
+        body = macro.body
+        if rest and any(token.text == "__VA_OPT__" for token in body):
+            body = _resolve_optional(body, bool(self._expand_argument(raw[rest], use)))
         texts = [token.text for token in body] + [""]
         out: list[Token] = []
         pasting = left_is_empty = False
@@ -232,8 +245,8 @@ class Expander:
                 piece = _placed(self._expand_argument(raw[token.text], use), token)
             joins = pasting and not left_is_empty
             if joins and token.text == rest and out[-1].text == ",":
-                # GNU: `, ## __VA_ARGS__` loses its comma when there is nothing to follow.
-                out[-1:] = [out[-1], *piece] if piece else []
+                # GNU: `, ## __VA_ARGS__` loses its comma when the argument is left out.
+                out[-1:] = [] if omits_rest else [out[-1], *piece]
                 joins = False
             elif joins and piece:
                 joined = tokenize(out[-1].text + piece[0].text) or [out[-1], piece[0]]

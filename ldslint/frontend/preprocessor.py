@@ -46,6 +46,7 @@ class Preprocessed:
     errors_reached: list[Span] = field(default_factory=list)
     conditionals: list[Conditional] = field(default_factory=list)  # those with undefined names
     defined: set[str] = field(default_factory=set)  # by any `#define` that was reached
+    packing: dict[Token, int] = field(default_factory=dict)  # by `#pragma pack`, at each `{`
 
 
 def preprocess(source: SourceFile, build: BuildOptions, dialect: Dialect) -> Preprocessed:
@@ -79,6 +80,8 @@ class _Preprocessor:
         self._macros = self._expander.macros
         self._scanners: dict[SourceFile, Scanner] = {}
         self._only_once: set[SourceFile] = set()
+        self._pushed: dict[str, list[Macro | None]] = {}
+        self._packs: list[int | None] = [None]
         self._depth = self._includes = 0
 
     def define_all(self, defines: list[tuple[str, str | None]]) -> None:
@@ -126,7 +129,10 @@ class _Preprocessor:
             self.result.faults.append(SourceFault("the comment never ends", span))
         if expander.unfinished:
             tokens, expander.unfinished = expander.unfinished + tokens, []
-        self.result.tokens += expander.expand(tokens, may_continue=may_continue)
+        expanded = expander.expand(tokens, may_continue=may_continue)
+        self.result.tokens += expanded
+        if pack := self._packs[-1]:
+            self.result.packing |= {token: pack for token in expanded if token.text == "{"}
         if len(self.result.tokens) > limits.TOKENS:
             message = f"the program is longer than the limit of {limits.TOKENS:,} tokens"
             raise SourceFault(message, tokens[-1].span, is_syntax=False)
@@ -157,8 +163,7 @@ class _Preprocessor:
         elif name == "error":
             self.result.errors_reached.append(span_of(line))
         elif name == "pragma":
-            if rest and rest[0].text == "once":
-                self._only_once.add(word.source)
+            self._pragma(word, [token.text for token in rest])
         elif name not in ("define", "undef", "include"):
             raise SourceFault(f"`#{name}` is no directive", word.span)
         elif not rest:
@@ -170,6 +175,27 @@ class _Preprocessor:
             self._macros.pop(rest[0].text, None)
         else:
             self._include(rest)
+
+    def _pragma(self, word: Token, texts: list[str]) -> None:
+        match texts:
+            case ["once", *_]:
+                self._only_once.add(word.source)
+            case ["push_macro", "(", quoted, ")"]:
+                self._pushed.setdefault(quoted, []).append(self._macros.get(quoted.strip('"')))
+            case ["pop_macro", "(", quoted, ")"] if self._pushed.get(quoted):
+                self._macros.pop(quoted.strip('"'), None)
+                if macro := self._pushed[quoted].pop():
+                    self._macros[macro.name] = macro
+            case ["pack", "(", *arguments, ")"]:
+                self._pack(arguments)
+
+    def _pack(self, arguments: list[str]) -> None:
+        if "push" in arguments:
+            self._packs.append(self._packs[-1])
+        elif "pop" in arguments and len(self._packs) > 1:
+            self._packs.pop()
+        if not arguments or arguments[-1] in ("1", "2", "4", "8", "16"):
+            self._packs[-1] = int(arguments[-1]) if arguments else None
 
     def _continue_if(self, word: Token, rest: list[Token], open_ifs: list[Conditional]) -> None:
         if not open_ifs or (open_ifs[-1].has_else and word.text != "endif"):
@@ -195,7 +221,7 @@ class _Preprocessor:
                 raise SourceFault(f"`#{word.text}` needs a name", word.span)
             return self._is_defined(rest[0].text, conditional) != word.text.endswith("ndef")
         # `defined` is settled again afterwards, since compilers let a macro expand to it.
-        expanded = self._expander.expand(self._settle_operators(rest, conditional))
+        expanded = self._expander.expand(self._settle_operators(rest, conditional), is_test=True)
         condition = Condition(word, self._settle_operators(expanded, conditional))
         holds = condition.holds()
         conditional.undefined += condition.undefined
