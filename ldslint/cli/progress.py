@@ -39,5 +39,7 @@ def _open(stack: ExitStack) -> Callable[[int, int], None]:
         auto_refresh=False,
         transient=True,
     )
-    task = stack.enter_context(bar).add_task("")
-    return lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
+    task = stack.enter_context(bar).add_task("", visible=False)
+    return lambda done, total: bar.update(
+        task, completed=done, total=total, visible=True, refresh=True
+    )
