@@ -32,6 +32,12 @@ class FileResult:
     # Why the result is incomplete: bad settings, an unreadable file, or a fault in ldslint.
     errors: list[str] = field(default_factory=list)
 
+    @property
+    def paths(self) -> set[str]:
+        """The real paths of the file and of its headers."""
+        headers = (path for path, found in self.dependencies.items() if found)
+        return set(map(os.path.realpath, (self.filename, *headers)))
+
 
 def check_file(
     source: SourceFile, config: FileConfig, observe: Callable[[FileAnalysis], None] | None = None

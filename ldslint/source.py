@@ -36,7 +36,7 @@ class Position:
 
 @dataclass(eq=False)
 class SourceFile:
-    """Decoded text with its own line ends; `bom + text.encode(encoding)` gives the bytes back."""
+    """Decoded text with its own line ends; `encoded` gives the bytes back."""
 
     name: str
     text: str
@@ -50,6 +50,10 @@ class SourceFile:
     @property
     def code(self) -> str:
         return self.text if self.masked is None else self.masked
+
+    @property
+    def encoded(self) -> bytes:
+        return self.bom + self.text.encode(self.encoding)
 
     @cached_property
     def line_starts(self) -> list[int]:

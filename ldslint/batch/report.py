@@ -16,6 +16,7 @@ class Report:
     errors: tuple[str, ...]  # files that could not be read or checked, each with its cause
     failed: bool  # a diagnostic is at or above `fail-on`
     baselined: int = 0  # diagnostics left out because the baseline holds them
+    fixed: int = 0  # fixes that were applied before these diagnostics were found
 
     @property
     def ok(self) -> bool:

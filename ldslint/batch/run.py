@@ -12,7 +12,7 @@ from ldslint.batch.report import merge_results
 from ldslint.batch.texts import Texts
 from ldslint.checker import FileResult, check_file
 from ldslint.config.project import Project
-from ldslint.config.resolved import FileConfig
+from ldslint.config.resolved import Effort, FileConfig
 from ldslint.discovery import SUFFIXES, find_sources, includers
 from ldslint.project import clear_cache
 from ldslint.settings import UsageError
@@ -30,16 +30,30 @@ class Run:
     progress: Callable[[int, int], None] = lambda done, total: None
     texts: Texts = field(default_factory=Texts)
     remarks: list[str] = field(default_factory=list)  # for the user, though nothing is wrong
+    fix_effort: Effort = "quick"
+    results: dict[str, FileResult] = field(default_factory=dict)  # that no edit has outdated
+    _edited_headers: tuple[SourceFile, ...] = ()
 
     def __post_init__(self) -> None:
         clear_cache()  # headers may have come and gone since this process last looked
+
+    def edit(self, edited: dict[str, SourceFile]) -> None:
+        """From now on see these sources in place of the files at these real paths."""
+        old, self.texts.edited = self.texts.edited, edited
+        changed = {path for path in old | edited if old.get(path) is not edited.get(path)}
+        headers = {os.path.realpath(p) for r in self.results.values() for p in r.dependencies}
+        headers |= {source.name for source in self._edited_headers}
+        self._edited_headers = tuple(edited[path] for path in sorted(headers & edited.keys()))
+        self.results = {name: r for name, r in self.results.items() if not r.paths & changed}
+        self.cache = None  # it speaks of the files on disk
 
     def check_source(self, source: SourceFile) -> list[FileResult]:
         """Check text that need not be on disk."""
         if self.project.excludes(source.name, named=True):
             return []
         self.texts.add(source)
-        return self._finish([check_file(source, self.project.config_for(source.name))])
+        self.results.pop(source.name, None)
+        return self._finish(self._check([source.name], cached=False))
 
     def check_paths(self, paths: Sequence[str]) -> list[FileResult]:
         named = [path for path in paths if not self.project.excludes(path, named=True)]
@@ -68,24 +82,25 @@ class Run:
                     more.append(user if os.path.isabs(header) else os.path.relpath(user))
         return more
 
-    def _check(self, filenames: Sequence[str]) -> list[FileResult]:
-        results: dict[str, FileResult] = {}
+    def _check(self, filenames: Sequence[str], *, cached: bool = True) -> list[FileResult]:
+        results, cache = self.results, self.cache if cached else None
         tasks = []
-        for filename in filenames:
+        for filename in (name for name in filenames if name not in results):
             config = self.project.config_for(filename)
+            config = config.for_fixing(self.fix_effort, self._edited_headers)
             try:
                 source = self.texts.source(filename)
             except SourceError as error:
                 results[filename] = FileResult(filename, errors=[str(error)])
                 continue
-            if self.cache and (cached := self.cache.load(source, config)):
-                results[filename] = cached
+            if cache and (stored := cache.load(source, config)):
+                results[filename] = stored
             else:
                 tasks.append((source, config))
         for done, ((source, config), result) in enumerate(self._perform(tasks), 1):
             results[source.name] = result
-            if self.cache:
-                self.cache.store(source, config, result)
+            if cache:
+                cache.store(source, config, result)
             self.progress(done, len(tasks))
         return [results[filename] for filename in filenames]
 

@@ -1,5 +1,8 @@
 """The text behind the places in a report."""
 
+import os
+from dataclasses import replace
+
 from ldslint.source import SourceError, SourceFile, read_source
 
 
@@ -8,12 +11,15 @@ class Texts:
 
     def __init__(self) -> None:
         self._sources: dict[str, SourceFile] = {}
+        self.edited: dict[str, SourceFile] = {}  # by real path; these hide the files as read
 
     def add(self, source: SourceFile) -> None:
         self._sources[source.name] = source
 
     def source(self, filename: str) -> SourceFile:
         """Raises SourceError."""
+        if self.edited and (edited := self.edited.get(os.path.realpath(filename))):
+            return replace(edited, name=filename)
         if filename not in self._sources:
             self.add(read_source(filename))
         return self._sources[filename]

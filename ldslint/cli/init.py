@@ -24,7 +24,7 @@ def command(
         raise UsageError(f"{existing.path}: configures ldslint already; `-o -` prints a new one")
     if path != STDIN and os.path.lexists(path):
         raise UsageError(f"{path}: exists already")
-    results = gather(Run(Project(), jobs=jobs or available_cores()), paths or ())
+    results = gather(Run(Project(), jobs=jobs or available_cores(), fix_effort="none"), paths or ())
     if failed := next((result for result in results if result.errors), None):
         raise UsageError(f"{failed.filename}: {failed.errors[0]}")
     write_output(render_first_config(results, os.path.dirname(path) or os.curdir), path)

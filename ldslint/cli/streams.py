@@ -26,12 +26,23 @@ def read_input(path: str, stdin_filename: str | None = None) -> SourceFile:
 
 
 def write_output(text: str, path: str | None = None) -> None:
-    """To a file, or to standard output. A reader that has left, such as `head`, is no error."""
+    """To a file, or to standard output."""
+    encoding = sys.stdout.encoding if sys.stdout and path in (None, STDIN) else None
+    _write(text.encode(encoding or "utf-8", "backslashreplace"), path, encoding or "utf-8")
+
+
+def write_bytes(data: bytes, path: str | None = None) -> None:
+    """Source text, which keeps its own encoding and line ends."""
+    _write(data, path, None)
+
+
+def _write(data: bytes, path: str | None, encoding: str | None) -> None:
+    """A reader that has left, such as `head`, is no error."""
     try:
         if path is None or path == STDIN:
-            _write_to_stdout(text)
+            _write_to_stdout(data, encoding)
         else:
-            _write_to_file(text.encode("utf-8", "backslashreplace"), path)
+            _write_to_file(data, path)
     except BrokenPipeError:
         pass
     except OSError as error:
@@ -53,12 +64,14 @@ def use_color(choice: Color, path: str | None = None) -> bool:
     return bool(sys.stdout) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
-def _write_to_stdout(text: str) -> None:
+def _write_to_stdout(data: bytes, encoding: str | None) -> None:
     if not sys.stdout:
         return
-    encoding = sys.stdout.encoding or "utf-8"
     try:
-        sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
+        if encoding:
+            sys.stdout.write(data.decode(encoding))
+        else:
+            sys.stdout.buffer.write(data)
         sys.stdout.flush()
     except OSError:
         # Python would try what is left in the buffer again at exit, and complain.

@@ -9,6 +9,7 @@ from ldslint.config.values import ALL_RULES
 from ldslint.diagnostics import Severity
 from ldslint.rules import RULE_NAMES, all_rules
 from ldslint.settings import BuildOptions, HostFacts, Settings
+from ldslint.source import SourceFile
 
 # `select` keeps these, or it would call code clean that was not understood. `ignore` drops them.
 _ALWAYS_SELECTED = ("syntax-error", "not-analyzed")
@@ -47,6 +48,13 @@ class FileConfig:
             else:
                 selected.update(_expanded(names))
         return frozenset(selected)
+
+    def for_fixing(self, effort: Effort, overlay: tuple[SourceFile, ...]) -> "FileConfig":
+        variants = tuple(
+            Variant(v.name, replace(v.settings, build=replace(v.settings.build, overlay=overlay)))
+            for v in self.variants
+        )
+        return replace(self, variants=variants, fix_effort=effort)
 
     def settings_of(self, variant: Variant) -> Settings:
         return replace(variant.settings, rules=self.selected_rules())

@@ -61,7 +61,7 @@ class Trials:
 
     def harmless(self, outcome: Outcome) -> list[tuple[KernelAnalysis, KernelAnalysis]] | None:
         """Each kernel of each variant before and after, or None if the edit harms any."""
-        pairs = []
+        pairs: list[tuple[KernelAnalysis, KernelAnalysis]] = []
         for before in self._analyses:
             tried = outcome if before is outcome.before else self.run(outcome.patch, before)
             if tried is None or _syntax_faults(tried.after) > _syntax_faults(before):

@@ -21,6 +21,7 @@ def render_json(report: Report, *, statistics: bool = False) -> str:
         "kernels": list(map(kernel_record, report.kernels)),
         "errors": list(report.errors),
         "baselined": report.baselined,
+        "fixed": report.fixed,
     }
     if statistics:
         keys = ("code", "severity", "count")

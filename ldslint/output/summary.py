@@ -14,6 +14,8 @@ def summary_line(report: Report) -> str:
     sentences = [f"{findings or nothing} in {plural(len(report.kernels), 'kernel')}"]
     if report.baselined:
         sentences[0] += f" ({report.baselined} in the baseline)"
+    if report.fixed:
+        sentences.insert(0, f"Applied {fixes_text(report.fixed)}")
     verdicts = Counter(kernel.races for kernel in report.kernels)
     listed = any(diagnostic.code == "unproved" for diagnostic in report.diagnostics)
     wording: dict[Verdict, str] = {
@@ -26,6 +28,10 @@ def summary_line(report: Report) -> str:
     if report.errors:
         sentences.append(f"Incomplete: {plural(len(report.errors), 'failure')} to read or check")
     return ". ".join(sentences) + "."
+
+
+def fixes_text(count: int) -> str:
+    return "1 fix" if count == 1 else f"{count} fixes"
 
 
 def rule_counts(report: Report) -> list[tuple[str, Severity, int]]:

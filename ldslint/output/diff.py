@@ -1,0 +1,41 @@
+"""Edits as a unified diff that `git apply` and `patch -p1` take."""
+
+import os
+import re
+from collections.abc import Iterator
+from difflib import unified_diff
+from pathlib import PurePath
+
+from ldslint.output.text import printable
+from ldslint.source import SourceFile
+
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+_COLORS = {"+": "32", "-": "31", "@": "36"}
+
+
+def diff_bytes(old: SourceFile, new: SourceFile) -> bytes:
+    """In the file's own encoding, so that it applies; no tool applies one to UTF-16."""
+    encoding = "latin-1" if old.encoding == "latin-1" else "utf-8"
+    lines = list(_lines(old, new))
+    return os.fsencode("".join(lines[:2])) + "".join(lines[2:]).encode(encoding)
+
+
+def diff_text(old: SourceFile, new: SourceFile, color: bool) -> str:
+    """For a reader: control characters are escaped."""
+    shown = []
+    for line in _lines(old, new):
+        text = "\t".join(map(printable, line.rstrip("\r\n").split("\t")))
+        code = _COLORS.get(line[0]) if color else None
+        shown.append(f"\x1b[{code}m{text}\x1b[0m\n" if code else f"{text}\n")
+    return "".join(shown)
+
+
+def _lines(old: SourceFile, new: SourceFile) -> Iterator[str]:
+    mark = old.bom.decode(old.encoding)
+    before, after = (_LINE.findall(mark + source.text) for source in (old, new))
+    name = PurePath(os.path.relpath(old.name)).as_posix()
+    end = "\t" if " " in name else ""  # tells `patch` where the name stops
+    for line in unified_diff(before, after, f"a/{name}{end}", f"b/{name}{end}"):
+        yield from (
+            [line] if line.endswith("\n") else [f"{line}\n", "\\ No newline at end of file\n"]
+        )
