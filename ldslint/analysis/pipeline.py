@@ -26,6 +26,9 @@ def analyze(source: SourceFile, settings: Settings, *, trace_all: bool = False) 
     for chunk in program.kernels():
         if not settings.kernels or chunk.tokens[chunk.name_at or 0].text in settings.kernels:
             analysis.kernels.append(_kernel(analysis, chunk, targets, trace_all))
+    # The bodies that kernels needed have been read in full, which may have shown more.
+    later = [fault for fault in program.faults if fault.is_syntax]
+    analysis.faults = list({fault.span: fault for fault in analysis.faults + later}.values())
     return analysis
 
 

@@ -95,3 +95,8 @@ class FileAnalysis:
     program: Program
     kernels: list[KernelAnalysis] = field(default_factory=list)
     faults: list[SourceFault] = field(default_factory=list)  # where the source cannot be read
+
+    def is_syntax_error(self, fault: SourceFault) -> bool:
+        """Not if a template's field or a missing header may be to blame."""
+        is_whole = not self.source.is_template and not self.program.syntax.preprocessed.missing_includes
+        return fault.is_syntax and is_whole

@@ -12,12 +12,12 @@ from typing import Any
 import numpy as np
 
 from ldslint.engine.footprints import Sample
-from ldslint.engine.terms import ARGUMENT, GROUP, Term, Value, is_varying, kinds_of, linear
+from ldslint.engine.terms import ARGUMENT, GROUP, Lanes, Term, Value, is_varying, kinds_of, linear
 from ldslint.engine.trace import Access, Region, Site, Trace
 from ldslint.frontend.types import Array
 from ldslint.settings import Shape
 
-_LARGEST = 1024
+_SMALL, _LARGEST = 32, 1024
 _MOST_SHAPES = 14
 _STEPS = 60_000  # that the search may take, past the first few shapes
 _FULL = 0.85  # of the declared bytes; the rest may be padding
@@ -53,7 +53,11 @@ class Inference:
         self._fits: dict[Shape, Fit] = {}
         self._plain = list(map(self._shape, _PLAIN[len(dimensions)]))
         probe = self._try(self._plain[0])
-        suggested = [] if probe.is_good and not _declared(probe.trace) else self._suggested(probe.trace)
+        suggested = self._suggested(probe.trace)
+        if probe.is_good:
+            # Guards and strided loops let any size fit, so the arrays' extents say little.
+            stated = self._suggested(probe.trace, firm_only=True)
+            suggested = [*stated, *self._plain, *(s for s in suggested if prod(s) >= _SMALL)]
         self._likely = list(dict.fromkeys([*suggested, *self._plain]))
         self._unusual = list(map(self._shape, _UNUSUAL[len(dimensions)]))
         for shape in self._candidates():
@@ -95,8 +99,8 @@ class Inference:
             self._fits[shape] = measure(self._run(shape))
         return self._fits[shape]
 
-    def _suggested(self, probe: Trace) -> list[Shape]:
-        votes = [_votes(probe, dimension) for dimension in self._dimensions]
+    def _suggested(self, probe: Trace, *, firm_only: bool = False) -> list[Shape]:
+        votes = [_votes(probe, dimension, firm_only) for dimension in self._dimensions]
         keep = 4 if len(votes) == 1 else 3
         ranked = sorted(product(*(tally.most_common(keep) for tally in votes)), key=lambda c: -sum(n for _, n in c))
         shapes = [self._shape(tuple(size for size, _ in choice)) for choice in ranked]
@@ -108,7 +112,7 @@ def _declared(trace: Trace) -> list[Region]:
     return [r for r in used if r.size and (r.is_argument or isinstance(r.type, Array))]
 
 
-def _votes(probe: Trace, dimension: int) -> Counter[int]:
+def _votes(probe: Trace, dimension: int, firm_only: bool) -> Counter[int]:
     """Sizes that the kernel's own constants suggest for one dimension."""
     lid, size = probe.algebra.ids[dimension], probe.launch.local_size[dimension]
     assert isinstance(lid, Term)
@@ -134,8 +138,8 @@ def _votes(probe: Trace, dimension: int) -> Counter[int]:
             hints["round", 1 << max(room.bit_length() - 1, 0)] = 2
             hints["apron", room - 2] = hints["half", room // 2] = 1
     tally: Counter[int] = Counter()
-    for (_, hint), weight in hints.items():
-        if 1 <= hint <= _LARGEST:
+    for (kind, hint), weight in hints.items():
+        if 1 <= hint <= _LARGEST and (kind in ("probe", "group", "step") or not firm_only):
             tally[hint] += weight * (2 if hint % 4 == 0 else 1)
     return tally
 
@@ -165,11 +169,22 @@ def _is_plain(value: Value) -> bool:
     return not kinds_of(value) & ARGUMENT
 
 
+def _changes_hands(owners: dict[int, int], address: Lanes, active: Lanes) -> bool:
+    """Whether one site stores to one address from two work-items. Its first executions tell."""
+    rows = zip(*(array.reshape(-1, array.shape[-1])[:2] for array in (address, active)), strict=True)
+    for addresses, is_active in rows if len(owners) < 2 * address.shape[-1] else ():
+        for item, at in zip(np.flatnonzero(is_active).tolist(), addresses[is_active].tolist(), strict=True):
+            if owners.setdefault(at, item) != item:
+                return True
+    return False
+
+
 def measure(trace: Trace) -> Fit:
     sample = Sample(trace, _full_group)
     outside = collide = False
     marks: dict[tuple[Region, bool], Any] = {}
     unknown = {(copy.region, copy.op != "load") for copy in trace.copies}
+    owners: dict[object, dict[int, int]] = {}
     seen = set()
     for access in trace.accesses:
         site, region = access.site, access.site.region
@@ -190,8 +205,8 @@ def measure(trace: Trace) -> Fit:
         if region.size:
             outside |= bool(((address < 0) | (address + site.width > region.size))[sure].any())
         if site.op == "store" and access.value is not None and is_varying(access.value) and not collide:
-            first = address.reshape(-1, address.shape[-1])[0][sure.reshape(-1, address.shape[-1])[0]]
-            collide = site.vector is None and len(np.unique(first)) < len(first)
+            key_of_site = site, next(iter(access.intervals))
+            collide = site.vector is None and _changes_hands(owners.setdefault(key_of_site, {}), address, sure)
         touched = address[sure if site.op == "load" else maybe & ~is_open]
         touched = touched[(touched >= 0) & (touched + site.width <= limit)]
         if key not in marks:

@@ -9,7 +9,7 @@ import numpy as np
 from ldslint.engine.general import GeneralIterations
 from ldslint.engine.guards import mask_lanes
 from ldslint.engine.state import State
-from ldslint.engine.terms import Value, kinds_of
+from ldslint.engine.terms import Term, Value, kinds_of
 from ldslint.engine.trace import LoopRun
 from ldslint.frontend import ir
 
@@ -34,10 +34,13 @@ class LoopRunner:
         guard, escapes = machine.state.guard, machine.escapes()
         general = GeneralIterations(self._executor, run)
         events, first_step = len(trace.accesses) + len(trace.syncs), machine.steps
+        syncs = len(trace.syncs)
         heads: list[State] = [machine.state.fork(guard)]
         while True:
             machine.loops, steps = (*outer, (run, run.unrolled)), machine.steps
             test = self._iterate()
+            if not run.unrolled and isinstance(test, Term) and len(trace.syncs) > syncs:
+                trace.entry_tests.append(test)
             run.unrolled += 1
             if not machine.state.guard.mask:
                 break

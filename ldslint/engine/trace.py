@@ -191,6 +191,7 @@ class Trace:
     unawaited: Mapping[Copy, Guard] = field(default_factory=dict)  # when the kernel ends
     assumed: tuple[Value, ...] = ()  # conditions that the host guarantees
     stated: set[str] = field(default_factory=set)  # the names in `launch.args` that it has
+    entry_tests: list[Term] = field(default_factory=list)  # true if a loop with a barrier runs
     steps: int = 0
     dimensions: set[int] = field(default_factory=set)  # in which it asks for a local id or size
     uses_sub_groups: bool = False

@@ -36,6 +36,7 @@ class Program:
         self.source, self.syntax = source, syntax
         self.dialect, self.parser = syntax.dialect, syntax.parser
         self.guesses = Guesses(variant)
+        self.faults: list[SourceFault] = []
         self.symbols: dict[str, Symbol] = {}
         self._declared: set[Chunk] = set()
         self._functions: dict[Chunk, ir.Function] = {}
@@ -98,11 +99,11 @@ class Program:
             self._functions[chunk] = _within_limits(chunk, lambda: self._lower_header(chunk))
         return self._functions[chunk]
 
-    def read_body(self, chunk: Chunk) -> ir.Block | None:
+    def read_body(self, chunk: Chunk) -> None:
         try:
-            return self.function(chunk).body
-        except SourceFault:
-            return None  # raised again if the function is ever entered
+            _ = self.function(chunk).body
+        except SourceFault as fault:
+            self.faults.append(fault)  # and raised again if the function is ever entered
 
     def expression(self, text: str, function: ir.Function) -> ir.Expr:
         """An expression over the function's parameters. Raises `SourceFault`."""

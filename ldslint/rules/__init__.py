@@ -7,11 +7,26 @@ from ldslint.rules.rule import Rule
 RULE_NAMES: tuple[str, ...] = (
     # In the order of the manual.
     "bank-conflict",
+    "vector-rmw-race",
+    "missing-barrier",
+    "data-race",
+    "wrong-fence",
+    "lockstep-assumption",
+    "divergent-barrier",
+    "async-copy",
+    "out-of-bounds",
+    "uninitialized-read",
     "lds-overflow",
+    "cross-group-wait",
     "low-occupancy",
     "partial-wavefront",
     "serial-access",
+    "redundant-barrier",
+    "assumption",
     "unused-suppression",
+    "syntax-error",
+    "not-analyzed",
+    "unproved",
 )
 
 

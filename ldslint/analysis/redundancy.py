@@ -1,0 +1,94 @@
+"""Finds barriers that order nothing, by running the kernel again without each."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+
+import numpy as np
+
+from ldslint.analysis.launches import Launcher
+from ldslint.analysis.results import KernelAnalysis
+from ldslint.engine.guards import mask_lanes
+from ldslint.engine.trace import Access, Trace
+from ldslint.faults.fault import Findings
+from ldslint.faults.search import search
+from ldslint.source import Span
+
+_MOST_BARRIERS = 40
+_MOST_ACCESSES = 1000  # to global memory in one interval
+
+
+def redundant_barriers(kernel: KernelAnalysis) -> list[Span]:
+    """Each is tried with the earlier ones already gone, so all can be removed together."""
+    launcher, trace = kernel.launcher, kernel.trace
+    if launcher is None or trace is None or kernel.verdict != "proved" or kernel.findings.faults:
+        return []
+    rivals = launcher.inference.rivals(thoroughly=True) if launcher.inference else []
+    shapes = [each.launch.local_size for each in (trace, *rivals)]
+    # A barrier in a function is needed by whoever else calls it, and one in a macro likewise.
+    own = [s.node.extent for s in trace.syncs if s.kind == "barrier" and len(s.stack) == 1]
+    spans = dict.fromkeys(extent.span for extent in own if _is_only_use(extent.span, trace))
+    removed: list[Span] = []
+    for span in list(spans)[:_MOST_BARRIERS]:
+        without = frozenset([*removed, span])
+        if all(_is_clean(search(launcher.run(shape, skipped_barriers=without))) for shape in shapes):
+            if not _orders_global(launcher, trace, without):
+                removed.append(span)
+    return removed
+
+
+def _is_only_use(span: Span, trace: Trace) -> bool:
+    """A macro may expand to several barriers, which all have its place."""
+    return len({sync.node for sync in trace.syncs if sync.node.extent.span == span}) == 1
+
+
+def _is_clean(findings: Findings) -> bool:
+    return not findings.faults and not findings.doubts
+
+
+def _orders_global(launcher: Launcher, trace: Trace, without: frozenset[Span]) -> bool:
+    """Whether a global store newly shares an interval with another global access.
+
+    Buffers may overlap, so any such pair counts. So does a barrier that names only the local
+    fence: on real devices it orders global accesses too, and authors rely on that.
+    """
+    shape = trace.launch.local_size
+    for at_global in (False, True):
+        before, after = (
+            _unordered(launcher.run(shape, skipped_barriers=skipped, follows_global=True, divides_at_global=at_global))
+            for skipped in (frozenset(), without)
+        )
+        if before is None or after is None or after - before:
+            return True
+    return False
+
+
+def _unordered(trace: Trace) -> set[tuple[object, object]] | None:
+    """The pairs of global accesses, one a write, that share an interval; None if unknown."""
+    if trace.cut_short or trace.gaps or trace.copies:
+        return None
+    members: dict[int, list[Access]] = defaultdict(list)
+    for access in trace.global_accesses:
+        for interval in access.intervals:
+            members[interval].append(access)
+    pairs: set[tuple[object, object]] = set()
+    for accesses in members.values():
+        if len(accesses) > _MOST_ACCESSES:
+            return None
+        for write in (a for a in accesses if a.site.op != "load"):
+            pairs |= {(_mark(write), _mark(a)) for a in accesses if not _is_own(trace, write, a)}
+    images = any(getattr(output.node, "effect", "") == "output" for output in trace.outputs)
+    return None if images and any(sync.flags not in (0, 1) for sync in trace.syncs) else pairs
+
+
+def _mark(access: Access) -> object:
+    return access.site.span, access.site.op, tuple(number for _, number in access.loops), access.is_echo
+
+
+def _is_own(trace: Trace, write: Access, other: Access) -> bool:
+    """Whether each work-item keeps to an element of its own in both, even if the buffers are one."""
+    known, _, rest = trace.algebra.split(write.address)
+    if write.address != other.address or write.site.width != other.site.width or rest != 0:
+        return False
+    active = mask_lanes(write.guard.mask | other.guard.mask, trace.launch.items)
+    return bool((np.diff(np.sort(trace.algebra.lanes(known)[active])) >= write.site.width).all())

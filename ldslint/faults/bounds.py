@@ -1,0 +1,96 @@
+"""Accesses that leave their local object."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+
+from ldslint.engine.footprints import pieces
+from ldslint.engine.guards import mask_lanes
+from ldslint.engine.terms import COUNTER, DATA, Term, Value, bounds, is_leaf, subterms
+from ldslint.engine.trace import Access, Copy, Region, Trace
+from ldslint.faults.fault import Doubt, Fault, Findings, span_of
+from ldslint.faults.query import Party, Query
+from ldslint.faults.solver import Question, Reach, Solver
+from ldslint.faults.witnesses import WitnessSearch, counts_in, is_argument, safe_condition
+
+_WIDEST_MASK = 1 << 16  # a larger modulus is a conversion, not the author's way to bound an index
+_MOST_TRIES = 4
+
+
+def find_overruns(solver: Solver, findings: Findings) -> None:
+    tries: dict[object, int] = {}
+    for event, question in _suspects(solver.trace):
+        span = span_of(event)
+        if tries.get(span, 0) >= _MOST_TRIES or not _is_authors_doing(event):
+            continue
+        tries[span] = tries.get(span, 0) + 1
+        search = WitnessSearch(solver, question)
+        # Hosts keep counts within the array, so all but those of global ids are set to 1.
+        counts = counts_in(search.id_tests)
+        shared = (t for t in search.whether if is_argument(t) or (t.kinds & DATA and not t.varying and t.hi > 1))
+        pins: dict[Term, int | None] = {t: max(t.lo, 1) for t in shared if t not in counts and t not in search.where}
+        if witness := search.find_with(pins):
+            findings.faults.append(Fault("out-of-bounds", solver.trace, event, witness))
+            tries[span] = _MOST_TRIES
+
+
+def doubts_on_bounds(trace: Trace) -> Iterator[Doubt]:
+    """They do not bear on the verdict, so they are worked out only on request."""
+    solver = Solver(trace)
+    done = set()
+    for event, question in _suspects(trace):
+        if span_of(event) not in done and not solver.is_impossible(question):
+            done.add(span_of(event))
+            message = f"this access is not proved to stay inside `{_extent(event)[0].name}`"
+            yield Doubt(span_of(event), message, None, partial(safe_condition, Solver(trace), question))
+
+
+def _extent(event: Access | Copy) -> tuple[Region, Value]:
+    if isinstance(event, Copy):
+        return event.region, event.length
+    return event.site.region, sum(pieces(event)[-1])
+
+
+def _suspects(trace: Trace) -> Iterator[tuple[Access | Copy, Question]]:
+    algebra = trace.algebra
+    seen = set()
+    events: list[Access | Copy] = [*trace.accesses, *trace.copies]
+    for event in events:
+        region, length = _extent(event)
+        key = region, event.address, length, event.guard
+        if not region.size and not region.is_argument or key in seen:
+            continue
+        seen.add(key)
+        # Of a buffer that the host sizes, only the start is known.
+        room = (region.size or 1 << 62) - bounds(length)[1]
+        lo, hi = bounds(event.address)
+        if lo < 0 or hi > room:
+            known, shared, rest = algebra.split(event.address)
+            lanes = algebra.lanes(known)[mask_lanes(event.guard.mask, algebra.items)]
+            lo, hi = bounds(algebra.add(shared, rest))
+            if len(lanes) and (lo + int(lanes.min()) < 0 or hi + int(lanes.max()) > room):
+                yield event, _question(event, region, length)
+
+
+def _question(event: Access | Copy, region: Region, length: Value) -> Question:
+    def leaves(query: Query, parties: list[Party]) -> list[str]:
+        start, size = query.value(event.address, parties[0]), query.value(length, parties[0])
+        return [f"(or (< {start} 0) (> (+ {start} {size}) {region.size}))" if region.size else f"(< {start} 0)"]
+
+    return Question((Reach(event.guard, event.address, length),), leaves)
+
+
+def _is_authors_doing(event: Access | Copy) -> bool:
+    """Whether only constants, and the author's own masks and clamps, decide how far it goes."""
+    if any(not run.is_fixed and number != 0 for run, number in event.loops):
+        return False
+    roots = event.address, _extent(event)[1]
+    terms = subterms(roots, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_bounded(term))
+    return all(term.op == "unknown" and term.kinds & COUNTER for term in terms if is_leaf(term))
+
+
+def _is_bounded(term: Term) -> bool:
+    if term.op not in ("mod", "and", "min"):
+        return False
+    return any(isinstance(arg, int) and 0 <= arg < _WIDEST_MASK for arg in term.args)

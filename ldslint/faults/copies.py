@@ -1,0 +1,77 @@
+"""Asynchronous copies: memory touched while one is under way, and waits that never come."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ldslint.engine.guards import Guard
+from ldslint.engine.terms import Value
+from ldslint.engine.trace import Access, Copy, Trace
+from ldslint.faults.fault import Doubt, Fault, Findings, span_of
+from ldslint.faults.pairs import reach_of
+from ldslint.faults.query import Party, Query
+from ldslint.faults.solver import Question, Reach, Solver
+from ldslint.faults.witnesses import WitnessSearch
+
+
+def find_copy_faults(solver: Solver, findings: Findings) -> None:
+    trace = solver.trace
+    done: set[object] = set()
+    for rule, copy, event, guard in _suspects(trace):
+        key = (rule, span_of(copy), event and span_of(event))
+        if key in done or (key, guard, event and event.address) in done:
+            continue
+        done.add((key, guard, event and event.address))
+        question = _question(copy, event, guard)
+        if solver.is_impossible(question):
+            continue
+        done.add(key)
+        witness = None if trace.gaps else WitnessSearch(solver, question).find()
+        if witness is None:
+            message = f"this copy is not proved to be kept apart from other uses of `{copy.region.name}`"
+            findings.doubts.append(Doubt(span_of(copy), message, event and span_of(event)))
+        elif event is None or event.index < copy.index:
+            findings.faults.append(Fault(rule, trace, copy, witness, event))
+        else:
+            findings.faults.append(Fault(rule, trace, event, witness, copy))
+
+
+def _suspects(trace: Trace) -> Iterator[tuple[str, Copy, Access | Copy | None, Guard]]:
+    events: list[Access | Copy] = [*trace.accesses, *trace.copies] if trace.copies else []
+    for event in events:
+        for copy, guard in event.copies.items():
+            if _conflicts(copy, event):
+                yield "async-copy", copy, event, event.guard.meet(guard)
+    for copy in trace.copies:
+        # Any work-item may do the copying, so what came before needs a barrier.
+        for access in trace.accesses:
+            if access.index < copy.index and _conflicts(copy, access):
+                for interval in copy.intervals:
+                    if interval in access.intervals:
+                        guard = access.guard.meet(access.intervals[interval]).meet(copy.intervals[interval])
+                        yield "missing-barrier", copy, access, guard
+    for copy, guard in trace.unawaited.items():
+        yield "async-copy", copy, None, guard
+
+
+def _bytes(event: Access | Copy) -> tuple[Value, Value]:
+    return event.address, event.length if isinstance(event, Copy) else sum(reach_of(event))
+
+
+def _conflicts(copy: Copy, event: Access | Copy) -> bool:
+    what = event if isinstance(event, Copy) else event.site
+    return what.region is copy.region and (copy.op != "load" or what.op != "load")
+
+
+def _question(copy: Copy, event: Access | Copy | None, guard: Guard) -> Question:
+    if event is None:
+        return Question((Reach(guard.meet(copy.guard)),), lambda *_: [])
+    start, length = _bytes(event)
+
+    def overlaps(query: Query, parties: list[Party]) -> list[str]:
+        x, m, y, n = (query.value(value, parties[0]) for value in (start, length, copy.address, copy.length))
+        defined = [query.defined(value, parties[0]) for value in (copy.address, copy.length)]
+        return [f"(< {x} (+ {y} {n}))", f"(< {y} (+ {x} {m}))", f"(< 0 {m})", f"(< 0 {n})", *defined]
+
+    reach = Reach(guard.meet(copy.guard), start, length, copy.region, (copy.address, copy.length))
+    return Question((reach,), overlaps)

@@ -1,0 +1,72 @@
+"""Barriers and collective calls that only part of a group reaches, or reaches alike."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from ldslint.engine.guards import Guard
+from ldslint.engine.terms import is_varying
+from ldslint.engine.trace import Sync
+from ldslint.faults import smt
+from ldslint.faults.fault import Doubt, Fault, Findings, span_of
+from ldslint.faults.query import Party, Query
+from ldslint.faults.solver import Question, Reach, Solver
+from ldslint.faults.witnesses import WitnessSearch, safe_condition
+from ldslint.frontend import ir
+
+_MOST_TRIES = 3
+
+
+def find_divergence(solver: Solver, findings: Findings) -> None:
+    """A fault's `other` is the barrier itself if all arrive, but with different arguments."""
+    trace = solver.trace
+    settled: set[tuple[Guard, object]] = set()
+    tries: Counter[ir.Builtin] = Counter()
+    causes: dict[object, Fault] = {}
+    for sync in trace.syncs:
+        if sync.kind not in ("barrier", "collective"):
+            continue
+        for cause, question in _questions(sync, trace.algebra.everyone):
+            if tries[sync.node] >= _MOST_TRIES or (sync.guard, cause) in settled:
+                continue
+            if cause in causes:
+                fault = Fault("divergent-barrier", trace, sync, causes[cause].witness, causes[cause].other and sync)
+            elif solver.is_impossible(question):
+                settled.add((sync.guard, cause))
+                continue
+            elif witness := WitnessSearch(solver, question).find():
+                is_met = not isinstance(cause, Guard)
+                fault = causes[cause] = Fault("divergent-barrier", trace, sync, witness, sync if is_met else None)
+            else:
+                if not tries[sync.node]:
+                    message = f"the whole group is not proved to reach this `{sync.node.name}` alike"
+                    when = partial(safe_condition, Solver(trace), question)
+                    findings.doubts.append(Doubt(span_of(sync), message, None, when))
+                tries[sync.node] += 1
+                continue
+            findings.faults.append(fault)
+            tries[sync.node] = _MOST_TRIES
+
+
+def _questions(sync: Sync, everyone: int) -> Iterator[tuple[object, Question]]:
+    guard = sync.guard
+    parting = Guard(guard.mask, tuple(c for c in guard.conditions if c.varying))
+    if parting.conditions or parting.mask != everyone:
+
+        def misses(query: Query, parties: list[Party]) -> list[str]:
+            return [query.fails(parting, parties[1])]
+
+        yield parting, Question((Reach(guard), Reach(Guard(everyone))), misses, True, parting.conditions)
+    if any(map(is_varying, sync.agreed)):
+
+        def disagrees(query: Query, parties: list[Party]) -> list[str]:
+            a, b = parties
+            differ = (
+                smt.all_of(f"(distinct {query.value(v, a)} {query.value(v, b)})", query.defined(v, a), query.defined(v, b))
+                for v in sync.agreed
+            )
+            return [smt.any_of(*differ)]
+
+        yield sync.agreed, Question((Reach(guard), Reach(guard)), disagrees, True, sync.agreed)

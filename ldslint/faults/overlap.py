@@ -1,0 +1,135 @@
+"""Rules out, with arrays and congruences, most pairs of accesses that cannot collide.
+
+An address is a part that the ids decide plus multiples of other terms. The differences of the
+first part between any two work-items are computed once; the other terms bound the rest.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from math import gcd
+from typing import NamedTuple
+
+import numpy as np
+
+from ldslint.engine.algebra import Algebra
+from ldslint.engine.guards import mask_lanes
+from ldslint.engine.terms import Lanes, Term, Value, is_wide, linear
+
+_FAR = 1 << 60
+_FEW_PAIRS = 1 << 14
+_LONGEST_TRANSFORM = 1 << 19
+Spread = tuple[int, int, int]  # a step, and the least and greatest multiple of it
+
+
+class Pattern(NamedTuple):
+    """Which bytes the work-items of `mask` touch, up to a constant offset."""
+
+    known: Value
+    shared: Value
+    spreads: tuple[Spread, ...]
+    mask: int
+    length: int
+
+
+def _spreads(terms: Iterable[tuple[Term, int]]) -> list[Spread]:
+    return [(abs(c), *sorted((c * term.lo, c * term.hi))) for term, c in terms]  # type: ignore[misc]
+
+
+class Overlaps:
+    def __init__(self, algebra: Algebra) -> None:
+        self._algebra = algebra
+        self._parts: dict[Value, tuple[Value, Value, tuple[Spread, ...], int]] = {}
+        self._differences: dict[tuple[Value, int, Value, int], Lanes] = {}
+
+    def pattern(self, address: Value, mask: int, length: int) -> tuple[Pattern, int]:
+        """With the constant offset."""
+        if address not in self._parts:
+            algebra = self._algebra
+            known, shared, rest = algebra.split(self._unwrapped(address))
+            if is_wide(known):
+                known, rest = 0, algebra.add(known, rest)
+            constant = linear(known)[0] + linear(rest)[0]
+            varying = algebra.add(known, -linear(known)[0])
+            self._parts[address] = varying, shared, tuple(sorted(_spreads(linear(rest)[1]))), constant
+        known, shared, spreads, constant = self._parts[address]
+        return Pattern(known, shared, spreads, mask, length), constant
+
+    def _unwrapped(self, address: Value) -> Value:
+        """`x % 2**32` as `x` less a multiple, which brings the ids in `x` to light."""
+        algebra = self._algebra
+        constant, terms = linear(address)
+        parts: list[tuple[Value, int]] = []
+        for term, c in terms:
+            inner, modulus = term.args if term.op == "mod" else (0, 0)
+            if term.kinds and term.varying and isinstance(modulus, int) and modulus >= 1 << 32:
+                parts += [(inner, c), (algebra.floordiv(inner, modulus), -c * modulus)]
+            else:
+                parts.append((term, c))
+        return algebra.combine(constant, parts)
+
+    def _active(self, pattern: Pattern) -> tuple[Lanes, Lanes]:
+        return self._algebra.lanes(pattern.known), mask_lanes(pattern.mask, self._algebra.items)
+
+    def differences(self, a: Pattern, b: Pattern) -> Lanes:
+        """Sorted: the known part of `a` less that of `b`, over pairs of different work-items."""
+        key = a.known, a.mask, b.known, b.mask
+        if key not in self._differences:
+            self._differences[key] = _differences(*self._active(a), *self._active(b))
+        return self._differences[key]
+
+    def may_collide(self, a: Pattern, b: Pattern, offset: int, more: Iterable[Spread] = ()) -> bool:
+        """`offset` is the constant of `a` less that of `b`; `more` may be added to it."""
+        differences = self.differences(a, b)
+        spreads = [*a.spreads, *((step, -hi, -lo) for step, lo, hi in b.spreads), *more]
+        if a.shared != b.shared:
+            spreads += _spreads(linear(self._algebra.sub(a.shared, b.shared))[1])
+        spreads.sort(reverse=True)
+        # They overlap if difference + offset + the spreads lies between -a.length and b.length.
+        lo = 1 - a.length - offset - sum(most for _, _, most in spreads)
+        hi = b.length - 1 - offset - sum(least for _, least, _ in spreads)
+        first, last = np.searchsorted(differences, (min(max(lo, -_FAR), _FAR), max(min(hi + 1, _FAR), -_FAR)))
+        left, modulus = differences[first:last], 0
+        for step, least, most in spreads:
+            modulus, lo, hi = gcd(modulus, step), lo + most, hi + least
+            if hi - lo + 1 < modulus < _FAR:
+                left = left[(left - lo % modulus) % modulus <= hi - lo]
+        return len(left) > 0
+
+    def colliding_items(self, a: Pattern, b: Pattern, offset: int, apart: int) -> tuple[int, int] | None:
+        """Two work-items that collide, in different aligned runs of `apart` if there are such."""
+        if a.spreads or b.spreads or a.shared != b.shared:
+            return None
+        (first, in_first), (second, in_second) = self._active(a), self._active(b)
+        rows, columns = np.flatnonzero(in_first), np.flatnonzero(in_second)
+        near = None
+        for start in range(0, len(rows), 64):
+            some = rows[start : start + 64, None]
+            gap = first[some] + offset - second[columns]
+            hits = (gap > -a.length) & (gap < b.length) & (some != columns)
+            for is_far, chosen in ((True, hits & (some // apart != columns // apart)), (False, hits)):
+                if chosen.any() and (is_far or not near):
+                    row, column = np.unravel_index(chosen.argmax(), chosen.shape)
+                    near = int(some[row, 0]), int(columns[column])
+                    if is_far:
+                        return near
+        return near
+
+
+def _differences(first: Lanes, in_first: Lanes, second: Lanes, in_second: Lanes) -> Lanes:
+    a, b = first[in_first], second[in_second]
+    if not len(a) or not len(b):
+        return np.zeros(0, np.int64)
+    own = (first - second)[in_first & in_second]
+    step = int(np.gcd.reduce(np.concatenate([a - a.min(), b.max() - b]))) or 1
+    length = int(np.ptp(a) + np.ptp(b)) // step + 1
+    if len(a) * len(b) <= _FEW_PAIRS or length > _LONGEST_TRANSFORM:
+        values, counts = np.unique(np.subtract.outer(a, b), return_counts=True)
+    else:
+        # The number of pairs at each distance is a convolution of two histograms.
+        size = 1 << length.bit_length()
+        spectra = [np.fft.rfft(np.bincount(side // step), size) for side in (a - a.min(), b.max() - b)]
+        counts = np.rint(np.fft.irfft(spectra[0] * spectra[1], size)[:length]).astype(np.int64)
+        values = np.arange(length) * step + a.min() - b.max()
+    np.subtract.at(counts, np.searchsorted(values, own), 1)
+    return values[counts > 0]  # type: ignore[no-any-return]

@@ -1,0 +1,125 @@
+"""Lists the pairs of accesses in one barrier interval that might collide."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from math import gcd
+from typing import NamedTuple
+
+from ldslint.engine.footprints import pieces
+from ldslint.engine.guards import Guard
+from ldslint.engine.trace import Access, Region
+from ldslint.faults.overlap import Overlaps, Pattern
+
+_MOST_TESTS = 60_000
+
+
+class Entry(NamedTuple):
+    """An access as a member of one interval."""
+
+    access: Access
+    guard: Guard
+    pattern: Pattern
+    offset: int
+    own_store: Access | None  # an earlier store of the same work-items to the same bytes
+
+
+class TooManyPairs(Exception):  # noqa: N818
+    def __init__(self, access: Access) -> None:
+        super().__init__()
+        self.access = access
+
+
+@dataclass
+class _Group:
+    """Accesses of one kind whose addresses differ by constants."""
+
+    op: str
+    pattern: Pattern
+    by_offset: dict[int, list[Entry]] = field(default_factory=lambda: defaultdict(list))
+
+    def spread(self, sign: int) -> tuple[int, int, int]:
+        lo, hi = min(self.by_offset), max(self.by_offset)
+        step = gcd(*(offset - lo for offset in self.by_offset))
+        return (step, 0, hi - lo) if sign > 0 else (step, lo - hi, 0)
+
+
+def reach_of(access: Access) -> tuple[int, int]:
+    """Where the bytes that it may change or read start, and how many they are."""
+    if access.site.vector is not None and access.site.op == "store":
+        return 0, access.site.vector.size
+    return pieces(access)[0][0], access.site.width
+
+
+def intervals_of(accesses: Iterable[Access]) -> Iterator[tuple[int, list[Access]]]:
+    """The accesses to one region in one interval, where any of them writes."""
+    members: dict[tuple[int, Region], list[Access]] = defaultdict(list)
+    for access in accesses:
+        for interval in access.intervals:
+            members[interval, access.site.region].append(access)
+    for (interval, _), found in members.items():
+        if {access.site.op for access in found} not in ({"load"}, {"atomic"}):
+            yield interval, found
+
+
+class Pairs:
+    def __init__(self, overlaps: Overlaps) -> None:
+        self._overlaps = overlaps
+        self._tests = 0
+
+    def in_interval(self, interval: int, accesses: list[Access]) -> Iterator[tuple[Entry, Entry]]:
+        """The earlier access first; a store is paired with itself too. Raises `TooManyPairs`."""
+        groups = self._grouped(interval, accesses)
+        for number, a in enumerate(groups):
+            for b in groups[number:]:
+                if a.op != b.op or a.op == "store":
+                    yield from self._between(a, b)
+
+    def _grouped(self, interval: int, accesses: list[Access]) -> list[_Group]:
+        groups: dict[tuple[str, Pattern], _Group] = {}
+        seen: set[object] = set()
+        stores: dict[object, Access] = {}
+        for access in accesses:
+            site, guard = access.site, access.guard.meet(access.intervals[interval])
+            place = access.address, site.width, site.components, access.sub_group_phase
+            own = stores.get(place) if site.op == "load" else None
+            own = own if own and own.guard.meet(own.intervals[interval]).covers(guard) else None
+            if site.op == "store":
+                stores[place] = access
+            key = site, place, guard, access.value if site.op == "store" else own and own.value
+            if key in seen or not guard.mask:
+                continue
+            seen.add(key)
+            start, length = reach_of(access)
+            pattern, offset = self._overlaps.pattern(access.address, guard.mask, length)
+            group = groups.setdefault((site.op, pattern), _Group(site.op, pattern))
+            group.by_offset[offset + start].append(Entry(access, guard, pattern, offset + start, own))
+        return list(groups.values())
+
+    def _may_collide(self, a: _Group, b: _Group, offset: int, *more: tuple[int, int, int]) -> bool:
+        self._tests += 1
+        if self._tests > _MOST_TESTS:
+            raise TooManyPairs(next(iter(b.by_offset.values()))[0].access)
+        return self._overlaps.may_collide(a.pattern, b.pattern, offset, [s for s in more if s[0]])
+
+    def _between(self, a: _Group, b: _Group) -> Iterator[tuple[Entry, Entry]]:
+        lowest, spread = min(b.by_offset), b.spread(-1)
+        if not self._may_collide(a, b, min(a.by_offset) - lowest, a.spread(1), spread):
+            return
+        answers: dict[int, bool] = {}
+        for x, these in a.by_offset.items():
+            if len(b.by_offset) > 4 and not self._may_collide(a, b, x - lowest, spread):
+                continue
+            for y, those in b.by_offset.items():
+                if x - y not in answers:
+                    answers[x - y] = self._may_collide(a, b, x - y)
+                if answers[x - y] and (a is not b or x <= y):
+                    yield from _ordered(these, those)
+
+
+def _ordered(these: list[Entry], those: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
+    for number, first in enumerate(these):
+        for second in those[number:] if these is those else those:
+            yield (first, second) if first.access.index <= second.access.index else (second, first)

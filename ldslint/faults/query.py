@@ -1,0 +1,264 @@
+"""Poses terms to the solver, as seen by one or two work-items.
+
+Each work-item has its ids, and a copy of every unknown that the group does not share. For a
+proof, whatever is hard to encode becomes a free variable. For a witness, `defined` tells
+whether a value stands without any such variable.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ldslint.engine.guards import Guard, mask_lanes
+from ldslint.engine.terms import (
+    DATA,
+    LOCAL_DATA,
+    UNPACED,
+    Term,
+    Value,
+    bounds,
+    is_leaf,
+    is_shared,
+    lanes_of,
+    linear,
+)
+from ldslint.engine.trace import Trace
+from ldslint.faults import smt
+
+_NARROW = 1 << 12  # an operand below this is spelled out bit by bit
+_DEEPEST, _DEEPEST_KNOWN, _DEEPEST_VALUE = 120, 8, 10
+_LARGEST_TABLE = 512
+_TRUTHS = ("ge", "eq", "all")
+
+
+class Party(NamedTuple):
+    name: str
+    item: int | None = None  # if it is fixed beforehand
+    owner: str = ""  # the party whose iteration it is in, if not its own
+
+
+@dataclass
+class Realism:
+    """What a witness may rest on."""
+
+    is_usable: Callable[[Term], bool]
+    pins: dict[Term, int | None] = field(default_factory=dict)  # None: the work-item's number
+
+
+class Query:
+    def __init__(self, trace: Trace, realism: Realism | None, *, in_step: bool = False) -> None:
+        """`in_step`: the work-items are in the same iteration of every loop."""
+        self.trace, self.realism, self._in_step = trace, realism, in_step
+        self.lines: list[str] = []
+        self.variables: dict[tuple[Term, Party | None], str] = {}  # the leaves, by owner
+        self._names: dict[tuple[str, object, Party | None], str] = {}
+        self._ids: dict[Party, list[str]] = {}
+
+    def require(self, *parts: str) -> None:
+        self.lines += [f"(assert {part})" for part in parts if part != "true"]
+
+    def define(self, sort: str, text: str) -> str:
+        if text[0] != "(":
+            return text
+        name = f"t{len(self.lines)}"
+        self.lines.append(f"(define-fun {name} () {sort} {text})")
+        return name
+
+    def declare(self, lo: int, hi: int) -> str:
+        name = f"v{len(self.lines)}"
+        self.lines.append(f"(declare-const {name} Int)")
+        self.require(smt.between(name, lo, hi))
+        return name
+
+    def ids(self, party: Party) -> list[str]:
+        if party not in self._ids:
+            launch = self.trace.launch
+            if party.item is None:
+                self._ids[party] = [self.declare(0, n - 1) if n > 1 else "0" for n in launch.local_size]
+            else:
+                self._ids[party] = list(map(str, launch.item_id(party.item)))
+        return self._ids[party]
+
+    def item(self, party: Party) -> str:
+        width, height, _ = self.trace.launch.local_size
+        return smt.total(0, zip(self.ids(party), (1, width, width * height), strict=True))
+
+    def in_mask(self, mask: int, party: Party) -> str:
+        if party.item is not None:
+            return "true" if mask >> party.item & 1 else "false"
+        launch = self.trace.launch
+        return smt.of_mask(mask_lanes(mask, launch.items), launch.local_size, self.ids(party), self.item(party))
+
+    def passes(self, guard: Guard, party: Party) -> str:
+        parts = (smt.all_of(self.holds(c, party), self.defined(c, party)) for c in guard.conditions)
+        return smt.all_of(self.in_mask(guard.mask, party), *parts)
+
+    def fails(self, guard: Guard, party: Party) -> str:
+        parts = (smt.all_of(smt.negation(self.holds(c, party)), self.defined(c, party)) for c in guard.conditions)
+        return smt.any_of(smt.negation(self.in_mask(guard.mask, party)), *parts)
+
+    def _scope(self, term: Term, party: Party) -> Party | None:
+        if term.varying:
+            return party
+        return None if self._in_step or is_shared(term) else Party(party.owner or party.name)
+
+    def _memoized(self, sort: str, term: Term, party: Party, spell: Callable[[Term, Party], str]) -> str:
+        key = spell.__name__, term, self._scope(term, party)
+        if key not in self._names:
+            self._names[key] = self.define(sort, spell(term, party))
+        return self._names[key]
+
+    def has(self, term: Term) -> bool:
+        return any(known is term for _, known, _ in self._names)
+
+    def value(self, value: Value, party: Party) -> str:
+        if isinstance(value, int):
+            return smt.number(value)
+        if not value.kinds and party.item is not None:
+            return smt.number(int(lanes_of(value)[party.item]))
+        return self._memoized("Int", value, party, self._integer)
+
+    def holds(self, truth: Value, party: Party) -> str:
+        if isinstance(truth, int):
+            return "true" if truth else "false"
+        return self._memoized("Bool", truth, party, self._boolean)
+
+    def defined(self, value: Value, party: Party) -> str:
+        if self.realism is None or isinstance(value, int) or not value.kinds:
+            return "true"
+        return self._memoized("Bool", value, party, self._definedness)
+
+    def _is_free(self, term: Term) -> bool:
+        """Whether a variable stands in for it."""
+        if not term.kinds:
+            return False
+        if is_leaf(term) or term.depth > _DEEPEST:
+            return True
+        if term.op == "table":
+            return len(term.data.values) > _LARGEST_TABLE
+        if term.op in ("and", "or", "xor"):
+            return not any(map(_is_narrow, term.args))
+        is_nonlinear = term.op in ("mul", "div", "mod", "shl", "shr") and isinstance(term.args[1], Term)
+        return is_nonlinear and self.realism is None and not term.varying
+
+    def _definedness(self, term: Term, party: Party) -> str:
+        assert self.realism is not None
+        if self._is_free(term):
+            return "true" if term in self.realism.pins or self.realism.is_usable(term) else "false"
+        parts = [self.defined(arg, party) for arg in term.args]
+        if set(parts) == {"true"}:
+            return "true"
+        if term.op == "ite":
+            return smt.all_of(parts[0], f"(ite {self.holds(term.args[0], party)} {parts[1]} {parts[2]})")
+        if term.op == "all":
+            return smt.any_of(smt.all_of(*parts), self.fails(Guard(-1, term.args), party))  # type: ignore[arg-type]
+        return smt.all_of(*parts)
+
+    def _boolean(self, term: Term, party: Party) -> str:
+        if not term.kinds:
+            lanes = lanes_of(term) != 0
+            if party.item is not None:
+                return "true" if lanes[party.item] else "false"
+            if term.op not in _TRUTHS or term.depth > _DEEPEST_KNOWN:
+                return smt.of_mask(lanes, self.trace.launch.local_size, self.ids(party), self.item(party))
+        if term.op == "sum" and term.data == (1, (-1,)):
+            return smt.negation(self.holds(term.args[0], party))
+        if term.op not in _TRUTHS or self._is_free(term):
+            return f"(= 1 {self.value(term, party)})"
+        if term.op == "all":
+            return smt.all_of(*(self.holds(arg, party) for arg in term.args))
+        return f"({'>=' if term.op == 'ge' else '='} {self.value(term.args[0], party)} 0)"
+
+    def _integer(self, term: Term, party: Party) -> str:
+        if term.op == "lid":
+            return self.ids(party)[term.data]
+        if self._is_free(term):
+            name = self.variables[term, self._scope(term, party)] = self._variable(term, party)
+            return name
+        is_plain = term.op == "sum" or (term.op in ("div", "mod") and isinstance(term.args[1], int))
+        if not term.kinds and (not is_plain or term.depth > _DEEPEST_KNOWN):
+            shape = self.trace.launch.local_size
+            return smt.of_lanes(lanes_of(term), shape, self.ids(party), self.item(party))
+        if term.op in _TRUTHS:
+            return f"(ite {self.holds(term, party)} 1 0)"
+        if term.op == "ite":
+            test, yes, no = term.args
+            return f"(ite {self.holds(test, party)} {self.value(yes, party)} {self.value(no, party)})"
+        if term.op == "sum":
+            constant, terms = linear(term)
+            return smt.total(constant, [(self.value(part, party), c) for part, c in terms])
+        return self._operation(term, [self.value(arg, party) for arg in term.args])
+
+    def _operation(self, term: Term, args: list[str]) -> str:
+        if term.op == "table":
+            return smt.lookup(term.data.values, args[0])
+        a, b = args
+        if term.op in ("min", "max"):
+            return f"(ite ({'<' if term.op == 'min' else '>'} {a} {b}) {a} {b})"
+        if term.op in ("shl", "shr"):
+            lo, hi = bounds(term.args[1])
+            result = "0"
+            for n in range(max(lo, 0), min(hi, 63) + 1):
+                result = f"(ite (= {b} {n}) ({'*' if term.op == 'shl' else 'div'} {a} {1 << n}) {result})"
+            return result
+        if term.op in ("mul", "div", "mod"):
+            return f"({'*' if term.op == 'mul' else term.op} {a} {b})"
+        narrow = min(filter(_is_narrow, term.args), key=lambda arg: (isinstance(arg, Term), bounds(arg)[1]))
+        if isinstance(narrow, int):
+            both = smt.masked(a if narrow is term.args[1] else b, narrow)
+        else:
+            positions = range(narrow.hi.bit_length())
+            both = smt.total(0, [(f"(ite (and {smt.bit(a, n)} {smt.bit(b, n)}) 1 0)", 1 << n) for n in positions])
+        return both if term.op == "and" else smt.total(0, [(a, 1), (b, 1), (both, -1 if term.op == "or" else -2)])
+
+    def _variable(self, term: Term, party: Party) -> str:
+        if self.realism is not None and term in self.realism.pins:
+            pin = self.realism.pins[term]
+            return f"(mod {self.item(party)} {term.hi + 1})" if pin is None else smt.number(pin)
+        name = self.declare(term.lo, term.hi)
+        if term.op == "load" and not term.kinds & LOCAL_DATA:
+            self._read_consistently(name, term, party)
+        return name
+
+    def _read_consistently(self, name: str, load: Term, party: Party) -> None:
+        """Equal addresses hold equal values."""
+        known, shared, rest = self.trace.algebra.split(load.args[0])
+        address, base = (load.args[0], 0) if self.realism else (known, shared)
+        if (self.realism or (rest == 0 and load.varying)) and load.data.kind == DATA:
+            key = "memory", (load.data, base, load.lo, load.hi), None
+            if key not in self._names:
+                self._names[key] = f"m{len(self.lines)}"
+                self.lines.append(f"(declare-fun {self._names[key]} (Int) Int)")
+            self.require(f"(= {name} ({self._names[key]} {self.value(address, party)}))")
+
+    def may_differ(self, a: Value, first: Party, b: Value, second: Party, depth: int = 0) -> str:
+        """False only where the two values are surely equal, floating-point ones too."""
+        if a == b and (isinstance(a, int) or self._scope(a, first) is None):
+            return "false"
+        terms = [value for value in (a, b) if isinstance(value, Term) and value.kinds]
+        if depth > _DEEPEST_VALUE:
+            return "true"
+        if len(terms) == 2 and terms[0].op == terms[1].op != "unknown" and terms[0].data == terms[1].data:
+            if len(terms[0].args) == len(terms[1].args) and _is_function(terms[0]):
+                key = "differ", (a, b, second), first
+                if key not in self._names:
+                    pairs = zip(terms[0].args, terms[1].args, strict=True)
+                    parts = [self.may_differ(x, first, y, second, depth + 1) for x, y in pairs]
+                    self._names[key] = self.define("Bool", smt.any_of(*parts))
+                return self._names[key]
+        if any(term.depth > _DEEPEST_VALUE or term.op == "opaque" for term in terms):
+            return "true"
+        return f"(distinct {self.value(a, first)} {self.value(b, second)})"
+
+
+def _is_narrow(value: Value) -> bool:
+    return isinstance(value, int) or 0 <= value.lo <= value.hi < _NARROW
+
+
+def _is_function(term: Term) -> bool:
+    """Whether to compare it by its operands: it is loaded, or computed from what is."""
+    if term.op == "load":
+        return not term.data.kind & UNPACED
+    return term.op == "opaque" or bool(term.kinds & (DATA | LOCAL_DATA))

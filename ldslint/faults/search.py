@@ -1,0 +1,33 @@
+"""Runs every search over a trace. A fault's consequences are not reported as further faults."""
+
+from __future__ import annotations
+
+
+from ldslint.engine.trace import Access, Trace
+from ldslint.faults.bounds import find_overruns
+from ldslint.faults.copies import find_copy_faults
+from ldslint.faults.divergence import find_divergence
+from ldslint.faults.fault import Doubt, Findings
+from ldslint.faults.races import RaceSearch
+from ldslint.faults.solver import Solver
+from ldslint.faults.uninitialized import find_uninitialized
+from ldslint.faults.waits import find_waits
+
+
+def search(trace: Trace) -> Findings:
+    gaps = {gap.span: gap for gap in reversed(trace.gaps)}
+    findings = Findings(doubts=[Doubt(gap.span, gap.reason) for gap in reversed(gaps.values())])
+    solver = Solver(trace)
+    find_divergence(solver, findings)
+    # Past a divergent barrier, nothing is known of which accesses are ordered.
+    parted = min((fault.event.index for fault in findings.faults), default=None)
+    RaceSearch(solver, findings).run([a for a in trace.accesses if parted is None or a.index < parted])
+    solver = Solver(trace)
+    find_copy_faults(solver, findings)
+    find_overruns(solver, findings)
+    if parted is None:
+        events = (fault.event for fault in findings.faults)
+        spared = {event.site.region for event in events if isinstance(event, Access)}
+        find_uninitialized(trace, findings, spared)
+    find_waits(trace, findings)
+    return findings

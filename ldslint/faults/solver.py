@@ -1,0 +1,129 @@
+"""Asks z3. Effort is bounded by `rlimit` and a count of queries, never by time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+from ldslint import limits
+from ldslint.engine.guards import Guard
+from ldslint.engine.terms import GROUP, Value, bounds, is_shared
+from ldslint.engine.trace import Access, Region, Ticket, Trace
+from ldslint.faults import smt
+from ldslint.faults.query import Party, Query
+from ldslint.frontend.types import Space
+
+Model = Callable[[str], int]
+
+
+@dataclass(frozen=True)
+class Reach:
+    """A work-item that passes a guard, and perhaps touches `length` bytes of a region."""
+
+    guard: Guard
+    address: Value = 0
+    length: Value = 0
+    region: Region | None = None
+    against: tuple[Value, ...] = ()  # other addresses and lengths that the claim compares with
+
+
+@dataclass(frozen=True)
+class Question:
+    """Can different work-items do as `reaches` say, one each, so that `claim` holds?"""
+
+    reaches: tuple[Reach, ...]
+    claim: Callable[[Query, list[Party]], Iterable[str]]
+    in_step: bool = False
+    also: tuple[Value, ...] = ()  # further conditions that the claim looks at
+
+    def pose(self, query: Query, items: tuple[int, ...] = ()) -> list[Party]:
+        """All but the claim."""
+        parties = [Party("ab"[n], items[n] if items else None) for n in range(len(self.reaches))]
+        for reach, party in zip(self.reaches, parties, strict=True):
+            query.require(query.passes(reach.guard, party), query.defined(reach.address, party))
+            query.require(query.defined(reach.length, party))
+        if len(parties) > 1:
+            query.require(f"(distinct {query.item(parties[0])} {query.item(parties[1])})")
+        return parties
+
+
+class Solver:
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.queries = 0
+
+    @property
+    def is_spent(self) -> bool:
+        return self.queries >= limits.QUERIES_PER_KERNEL
+
+    @cached_property
+    def _context(self) -> Any:
+        import z3
+
+        return z3.Context()
+
+    def solve(self, query: Query, wanted: Iterable[str] = ()) -> Model | bool | None:
+        """False if it cannot hold, None if that is not known; else the values of `wanted`."""
+        import z3
+
+        self._add_facts(query)
+        if "(assert false)" in query.lines:
+            return False
+        if self.is_spent:
+            return None
+        self.queries += 1
+        names = {text: f"w{n}" for n, text in enumerate(dict.fromkeys(wanted))}
+        shown = [f"(declare-const {name} Int)(assert (= {name} {text}))" for text, name in names.items()]
+        solver = z3.SimpleSolver(ctx=self._context)
+        solver.set("rlimit", limits.SOLVER_EFFORT)
+        solver.from_string("\n".join(query.lines + shown))
+        answer = solver.check()
+        if answer != z3.sat:
+            self.queries += 0 if answer == z3.unsat else 19  # what it cost, in plain queries
+            return False if answer == z3.unsat else None
+        model = solver.model()
+        return lambda text: model.eval(z3.Int(names[text], self._context), True).as_long()
+
+    def is_impossible(self, question: Question, *provided: Value) -> bool:
+        query = Query(self.trace, None, in_step=question.in_step)
+        parties = question.pose(query)
+        query.require(*question.claim(query, parties), *(query.holds(c, parties[0]) for c in provided))
+        return self.solve(query) is False
+
+    def is_contradictory(self) -> bool:
+        return self.solve(Query(self.trace, None)) is False
+
+    def _add_facts(self, query: Query) -> None:
+        query.require(*(query.holds(condition, Party("a")) for condition in self.trace.assumed))
+        launch = {t.data.name: name for (t, _), name in query.variables.items() if t.op == "unknown" and t.kinds & GROUP}
+        for name, variable in launch.items():
+            if count := launch.get(name.replace("group", "num_groups")):
+                query.require(f"(< {variable} {count})")
+        drawn = [
+            (term.data.origin, party, name)
+            for (term, party), name in query.variables.items()
+            if term.op == "unknown" and isinstance(term.data.origin, Ticket) and party
+        ]
+        for (a, first, x), (b, second, y) in combinations(drawn, 2):
+            if first.name != second.name and self._draw_in_turn(a.access, b.access):
+                ends = query.value(a.amount, first), query.value(b.amount, second)
+                query.require(smt.any_of(f"(<= (+ {x} {ends[0]}) {y})", f"(<= (+ {y} {ends[1]}) {x})"))
+
+    def _draw_in_turn(self, a: Access, b: Access) -> bool:
+        """Whether both add to one counter, which nothing lowers or resets meanwhile."""
+        region = a.site.region
+        if b.site.region is not region or a.address != b.address or not is_shared(a.address):
+            return False
+        is_local = region.space is Space.LOCAL
+        if is_local and a.intervals != b.intervals:
+            return False
+        for access in self.trace.accesses if is_local else self.trace.global_accesses:
+            is_meanwhile = not is_local or not access.intervals.keys().isdisjoint(a.intervals)
+            if access.site.region is region and access.site.op != "load" and is_meanwhile:
+                ticket = getattr(getattr(access.value, "data", None), "origin", None)
+                if not isinstance(ticket, Ticket) or ticket.access is not access or bounds(ticket.amount)[0] < 0:
+                    return False
+        return True

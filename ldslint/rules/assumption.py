@@ -1,0 +1,112 @@
+"""What had to be guessed, and what to pass instead."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic, Place
+from ldslint.faults.fault import span_of
+from ldslint.frontend.holes import Missing
+from ldslint.hardware.targets import launch_misfits
+from ldslint.source import Span
+from ldslint.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+
+_MOST_NAMED = 8
+
+
+def _note(message: str, span: Span, advice: str = "", **details: object) -> Diagnostic:
+    return Diagnostic(RULE.name, RULE.severity, message, Place.of(span), details=details, help=advice)
+
+
+def _option(missing: Missing) -> str:
+    if missing.kind == "include":
+        return f"-I <folder of {missing.name}>"
+    if missing.kind == "function":
+        return f"--include <file that defines {missing.name}>"
+    return f"-D {missing.name}={missing.guess or '...'}"
+
+
+def _holes(analysis: FileAnalysis) -> Iterator[Diagnostic]:
+    preprocessed = analysis.program.syntax.preprocessed
+    missing = [Missing(name, "include", span) for name, span in preprocessed.missing_includes.items()]
+    missing += dict.fromkeys(each for kernel in analysis.kernels for each in kernel.missing)
+    errors = preprocessed.errors_reached
+    is_needed = any(kernel.uses_group for kernel in analysis.kernels) or preprocessed.missing_includes
+    if not is_needed or not (missing or errors):
+        return
+    named = [f"`{m.name}` (taken as {m.guess})" if m.guess else f"`{m.name}`" for m in missing]
+    more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
+    parts = [f"not defined or not found: {', '.join(named[:_MOST_NAMED])}{more}"] if named else []
+    parts += [f"`{' '.join(span.text.split())[:80]}` is reached" for span in errors[:1]]
+    spans = [*(each.span for each in missing), *errors]
+    span = next((s for s in spans if s.source is analysis.source), Span(analysis.source, 0, 0))
+    options = " ".join(dict.fromkeys(map(_option, missing[:_MOST_NAMED])))
+    records = [{"name": m.name, "kind": m.kind, "guess": m.guess, "option": _option(m)} for m in missing]
+    yield _note("; ".join(parts), span, f"pass what the host passes: {options or '-D ...'}", missing=records)
+
+
+def _hidden(analysis: FileAnalysis) -> Iterator[Diagnostic]:
+    if any(kernel.skipped or (kernel.trace and kernel.trace.regions) for kernel in analysis.kernels):
+        return
+    program = analysis.program
+    hiding = [
+        conditional
+        for conditional in program.syntax.preprocessed.conditionals
+        if conditional.span.source is analysis.source and conditional.hides(program.dialect.local_words)
+    ]
+    if hiding and not analysis.settings.kernels:
+        names = list(dict.fromkeys(name for conditional in hiding for name in conditional.undefined))
+        listed = ", ".join(f"`{name}`" for name in names[:_MOST_NAMED])
+        start = hiding[0].span.start
+        yield _note(
+            f"an inactive `#if` hides all local memory, so none was checked: it tests {listed}",
+            Span(analysis.source, start, start + len(hiding[0].span.text.splitlines()[0])),
+            f"pass what the host passes, such as -D {names[0]}=1",
+            undefined=names,
+        )
+
+
+def _check_file(analysis: FileAnalysis) -> Iterator[Diagnostic]:
+    yield from _holes(analysis)
+    yield from _hidden(analysis)
+
+
+def _check_kernel(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
+    for fault, words in kernel.findings.unsettled:
+        yield _note(f"{fault.rule} shows here {words}", span_of(fault.event), rule=fault.rule)
+    trace = kernel.trace
+    if trace and trace.accesses:
+        has_barrier = any(sync.kind == "barrier" for sync in trace.syncs)
+        is_stated = kernel.local_size_from != "inferred"
+        size = kernel.launch.local_size if is_stated else (1, 1, 1)
+        for target in kernel.targets:
+            if misfits := launch_misfits(target, size, has_barrier):
+                yield replace(_note("; ".join(misfits), kernel.span), target=target.name)
+
+
+RULE = Rule(
+    name="assumption",
+    severity="note",
+    summary="something had to be guessed, or a result depends on a guess",
+    manual="""\
+Most kernels do not compile without their host's options. ldslint goes on without them, and says so:
+
+- An undefined macro, type, function or header, or a reached `#error`. A size or a type is guessed,
+  and other values stay unknown. A guess never gives a proof.
+- An inactive `#if` hides all of a file's local memory, so nothing was checked.
+- A fault shows under only some of the guessed macros, work-group sizes or sub-group sizes.
+- The launch does not fit the target.
+
+## What to do
+
+Pass what the host passes, with `-D`, `-I`, `--include`, `--build-options` or `--local-size`.
+`ldslint init` writes a first configuration from these notes.
+""",
+    check_kernel=_check_kernel,
+    check_file=_check_file,
+)

@@ -1,0 +1,49 @@
+"""A statement that races with itself."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic
+from ldslint.engine.trace import Access
+from ldslint.faults.fault import Fault
+from ldslint.rules.rule import Rule
+from ldslint.rules.witness_text import collision, diagnostic, for_faults
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+
+
+def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
+    assert isinstance(fault.event, Access) and isinstance(fault.other, Access)
+    if fault.event.address != fault.other.address:
+        advice = "read into a private variable, pass a barrier, then write"
+    elif fault.event.site.is_update or fault.event.site.op != fault.other.site.op:
+        advice = "use an atomic function, or give each work-item an element of its own"
+    else:
+        advice = "let one work-item store it, or give each an element of its own"
+    return diagnostic(RULE, fault, f"this statement races with itself: {collision(fault)}", advice)
+
+
+RULE = Rule(
+    name="data-race",
+    severity="error",
+    summary="one execution of a statement races with itself, so no barrier between statements helps",
+    manual="""\
+```c
+sum += x;              // every work-item reads and writes `sum`
+hist[key]++;           // two work-items with one key lose a count
+a[i] += a[i - d];      // a neighbour overwrites a[i - d] meanwhile
+```
+
+These are no race: many work-items storing one value, a storer reading that value back, and two
+atomics. A scatter through ranks from data (`out[rank] = x`) gets no finding, since ranks are
+usually distinct; the kernel is then undecided.
+
+## What to do
+
+Use an atomic function, or give each work-item an element of its own. Where the statement reads a
+neighbour's element, read it into a private variable, pass a barrier, and then write.
+""",
+    check_kernel=for_faults("data-race", _describe),
+)

@@ -1,0 +1,52 @@
+"""A barrier or a collective call that the group does not reach together."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic
+from ldslint.engine.trace import Sync
+from ldslint.faults.fault import Fault
+from ldslint.rules.rule import Rule
+from ldslint.rules.witness_text import diagnostic, for_faults, item
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+
+
+def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
+    assert isinstance(fault.event, Sync)
+    name, first, second = fault.event.node.name, item(fault), item(fault, 1)
+    if fault.other is not None:
+        message = f"work-items {first} and {second} pass different arguments to this `{name}`"
+        return diagnostic(RULE, fault, message, "pass values that the whole group shares")
+    often = " as often" if any(number != 0 for _, number in fault.event.loops) else ""
+    message = f"work-item {first} reaches this `{name}` and work-item {second} does not{often}"
+    advice = "let the whole group reach it, and guard the work around it instead"
+    return diagnostic(RULE, fault, message, advice)
+
+
+RULE = Rule(
+    name="divergent-barrier",
+    severity="error",
+    summary="only part of a group reaches a barrier or a work-group function",
+    manual="""\
+Every work-item of a group must reach the same barrier, equally often and with the same flags.
+That holds for `async_work_group_copy`, `wait_group_events` and the `work_group_` functions too.
+Otherwise the kernel may hang, or go on with nothing ordered.
+
+```c
+if (get_global_id(0) >= n) return;   // in the last group, some leave
+barrier(CLK_LOCAL_MEM_FENCE);
+```
+
+Branches on arguments, group ids, and values that all read from one address are the same for the
+whole group, and are fine. Races after a divergent barrier are not reported.
+
+## What to do
+
+Move the barrier out of the branch, and guard the work in place of the barrier. If the host always
+launches whole groups, say so: `// ldslint: assume n % 64 == 0`.
+""",
+    check_kernel=for_faults("divergent-barrier", _describe),
+)

@@ -1,0 +1,55 @@
+"""Code that is right only while a wavefront moves in lockstep."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic
+from ldslint.hardware.targets import all_targets
+from ldslint.faults.fault import Fault
+from ldslint.rules.rule import Rule
+from ldslint.rules.witness_text import collision, diagnostic, for_faults
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+
+
+def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
+    pairs = [each.witness.items for each in (fault, *fault.alike)]
+    width = max(1 << (a ^ b).bit_length() for a, b in pairs)
+    broken = [t.name for t in all_targets() if t.wave < width]
+    found = diagnostic(
+        RULE,
+        fault,
+        f"only lockstep execution keeps this from a race: {collision(fault)}",
+        "put barriers between the steps; a group of one wavefront pays nothing for them",
+        f"it needs at least {width} work-items in lockstep, so it breaks on {', '.join(broken)}",
+    )
+    return replace(found, details={**found.details, "breaks_on": broken})
+
+
+RULE = Rule(
+    name="lockstep-assumption",
+    severity="warning",
+    summary="a race stays within one wavefront of 64, and only lockstep execution hides it",
+    manual="""\
+With `volatile` or a fence in place of barriers, code is right only on a device that runs the
+work-items concerned as one wavefront, in lockstep. OpenCL does not promise that. It fails on
+narrower wavefronts, and on NVIDIA GPUs from `sm_70` on, which schedule work-items independently.
+
+```c
+if (lid < 32) v[lid] += v[lid + 32];   // v is volatile
+if (lid < 16) v[lid] += v[lid + 16];
+```
+
+There is one finding for each array. `details.breaks_on` lists the targets on which the pairs that
+were found lie in different wavefronts or are not kept in step.
+
+## What to do
+
+Put barriers between the steps: compilers drop those that a group of one wavefront does not need.
+Or use `sub_group_barrier`, which orders its own sub-group only, or a `sub_group_reduce` function.
+""",
+    check_kernel=for_faults("lockstep-assumption", _describe),
+)

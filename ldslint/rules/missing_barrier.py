@@ -1,0 +1,51 @@
+"""Two accesses that a barrier could order, and none does."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic
+from ldslint.faults.fault import Fault
+from ldslint.rules.rule import Rule
+from ldslint.rules.witness_text import collision, diagnostic, for_faults
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+
+
+def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
+    later, earlier = fault.event, fault.other
+    assert earlier is not None
+    shared = [(a, b) for a, b in zip(earlier.loops, later.loops, strict=False) if a[0] is b[0]]
+    notes = []
+    if any(a != b for a, b in shared) or earlier.is_echo != later.is_echo:
+        notes.append("the other access belongs to an earlier iteration of the loop")
+    advice = "put `barrier(CLK_LOCAL_MEM_FENCE)` between them, where the whole group reaches it"
+    return diagnostic(RULE, fault, f"{collision(fault)}, with no barrier between", advice, *notes)
+
+
+RULE = Rule(
+    name="missing-barrier",
+    severity="error",
+    summary="two work-items touch the same bytes, one writes, and no barrier orders them",
+    manual="""\
+Between two barriers, the work-items of a group run in any order. If one writes bytes that another
+reads or writes, the result depends on that order. This holds within one wavefront too, since the
+compiler may move or drop the accesses.
+
+```c
+tile[lid] = in[gid];
+out[gid] = tile[63 - lid];   // may run before work-item 63 - lid has stored
+```
+
+The commonest form is the second one: a loop or a second call overwrites a buffer that slower
+work-items are still reading. The finding stands at the later access, with the earlier one beside
+it. All pairs that one barrier would order are one finding.
+
+## What to do
+
+Put `barrier(CLK_LOCAL_MEM_FENCE)` between the two accesses, at a place that the whole group
+reaches, or take two buffers in turn.
+""",
+    check_kernel=for_faults("missing-barrier", _describe),
+)

@@ -1,0 +1,47 @@
+"""Code that was skipped or cut short."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic, Place, Related
+from ldslint.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+
+
+def _check_kernel(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
+    if kernel.skipped and kernel.uses_group:
+        extent = "in full" if kernel.trace and kernel.trace.accesses else "at all"
+        message = f"`{kernel.name}` was not analyzed {extent}: {kernel.skipped.reason}"
+        related = (Related(Place.of(kernel.skipped.span), "it stops here"),)
+        yield Diagnostic(RULE.name, RULE.severity, message, Place.of(kernel.span), related=related)
+
+
+def _check_file(analysis: FileAnalysis) -> Iterator[Diagnostic]:
+    """What is no syntax error, and is not told with a kernel, but may hide one."""
+    told = {kernel.skipped.span for kernel in analysis.kernels if kernel.skipped}
+    for fault in analysis.faults:
+        if not analysis.is_syntax_error(fault) and fault.span not in told and not analysis.kernels:
+            message = f"the file was not analyzed: {fault.message}"
+            yield Diagnostic(RULE.name, RULE.severity, message, Place.of(fault.span))
+
+
+RULE = Rule(
+    name="not-analyzed",
+    severity="warning",
+    summary="a kernel with local memory or a barrier was skipped or cut short",
+    manual="""\
+Silence must not be taken for a clean result, so ldslint says where it stopped, and why: a limit, a
+loop that never ends, recursion, a syntax error, or an undefined macro that leaves the code
+unreadable. Findings from before that place stand, and the kernel is never proved.
+
+## What to do
+
+Pass the host's options with `-D` and `-I`, or mend the code at that place.
+""",
+    check_kernel=_check_kernel,
+    check_file=_check_file,
+)

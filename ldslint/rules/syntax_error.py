@@ -1,0 +1,33 @@
+"""Source that is not OpenCL C."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic, Place
+from ldslint.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import FileAnalysis
+
+
+def _check(analysis: FileAnalysis) -> Iterator[Diagnostic]:
+    for fault in analysis.faults:
+        if analysis.is_syntax_error(fault):
+            yield Diagnostic(RULE.name, RULE.severity, fault.message, Place.of(fault.span))
+
+
+RULE = Rule(
+    name="syntax-error",
+    severity="error",
+    summary="the source is not OpenCL C, whatever the host might define",
+    manual="""\
+An error costs only the declaration that holds it; the file's other kernels are still checked.
+Code that merely lacks the host's macros, types or headers is no syntax error: see `assumption`.
+
+ldslint is no compiler. It does not check types, and it parses a function in a header, or in a very
+long file, only if a kernel with local memory needs it.
+""",
+    check_file=_check,
+)

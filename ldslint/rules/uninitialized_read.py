@@ -1,0 +1,44 @@
+"""A value that nobody stored, and that matters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic
+from ldslint.faults.fault import Fault
+from ldslint.rules.rule import Rule
+from ldslint.rules.witness_text import diagnostic, element, for_faults, item
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+
+
+def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
+    message = f"work-item {item(fault)} uses `{element(fault)}`, which no work-item has stored"
+    return diagnostic(RULE, fault, message, "store a neutral value there first")
+
+
+RULE = Rule(
+    name="uninitialized-read",
+    severity="warning",
+    summary="a value that no work-item stored can change a store, an address or a barrier",
+    manual="""\
+Local memory starts with whatever the last group left in it. Nothing carries over on purpose from
+one group to the next.
+
+```c
+if (gid < n) window[lid] = in[gid];
+barrier(CLK_LOCAL_MEM_FENCE);
+if (gid < n) out[gid] = window[lid] + window[lid + 1];   // the last one reads past the data
+```
+
+The value is followed through arithmetic and through local memory. A read whose value is dropped,
+such as that of padding or of the unused half of a reduction, is no finding. The finding stands
+where the value is first read.
+
+## What to do
+
+Store a neutral value in the slots that have no data, before the barrier.
+""",
+    check_kernel=for_faults("uninitialized-read", _describe),
+)

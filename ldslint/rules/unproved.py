@@ -1,0 +1,56 @@
+"""What keeps a kernel from being proved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ldslint.diagnostics import Diagnostic, Place, Related
+from ldslint.faults.bounds import doubts_on_bounds
+from ldslint.faults.fault import Doubt, span_of
+from ldslint.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+
+
+def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
+    findings = kernel.findings
+    doubts = [*findings.doubts, *(doubts_on_bounds(kernel.trace) if kernel.trace else ())]
+    doubts += [Doubt(span_of(f.event), f"{f.rule} shows {words}") for f, words in findings.unsettled]
+    told = {span for fault in findings.faults for each in (fault, *fault.alike) for span in each.key[1]}
+    for doubt in doubts:
+        if doubt.span not in told:
+            told.add(doubt.span)
+            condition = doubt.safe_when()
+            other = [doubt.other] if doubt.other and doubt.other != doubt.span else []
+            yield Diagnostic(
+                code=RULE.name,
+                severity=RULE.severity,
+                message=f"{doubt.message}; it is safe if {condition}" if condition else doubt.message,
+                place=Place.of(doubt.span),
+                related=tuple(Related(Place.of(span), "the other access") for span in other),
+                details={"safe_if": condition},
+                help=f"if the host sees to that, add `// ldslint: assume {condition}`" if condition else "",
+            )
+
+
+RULE = Rule(
+    name="unproved",
+    severity="warning",
+    summary="an access is neither shown faulty nor proved safe",
+    manual="""\
+Lists each reason why a kernel is undecided, and each access that is not proved to stay inside its
+object. Where a bound on one argument would make the access safe, the message gives it.
+
+```c
+tile[y * pitch + x] = in[gid];   // safe if pitch >= 16
+```
+
+## What to do
+
+If the host guarantees the condition, state it, and the proof will use it:
+`// ldslint: assume pitch >= 16`.
+""",
+    check_kernel=_check,
+    on_by_default=False,)

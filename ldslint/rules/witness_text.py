@@ -1,0 +1,112 @@
+"""Puts a fault and its witness into words and into `details`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from ldslint.diagnostics import Diagnostic, Place, Related
+from ldslint.engine.trace import Access, Copy, Region, Sync
+from ldslint.faults.fault import Fault, span_of
+from ldslint.frontend.types import Array
+from ldslint.rules.rule import Rule
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
+
+_VERBS = {"load": "reads", "store": "writes", "atomic": "atomically updates"}
+
+
+def for_faults(
+    name: str, describe: Callable[[KernelAnalysis, Fault], Diagnostic]
+) -> Callable[[KernelAnalysis], Iterator[Diagnostic]]:
+    return lambda kernel: (describe(kernel, f) for f in kernel.findings.faults if f.rule == name)
+
+
+def region_of(fault: Fault) -> Region | None:
+    event = fault.event
+    return event.site.region if isinstance(event, Access) else getattr(event, "region", None)
+
+
+def item(fault: Fault, number: int = 0) -> str:
+    launch = fault.trace.launch
+    rank = 3 if launch.local_size[2] > 1 else 2 if launch.local_size[1] > 1 else 1
+    ids = launch.item_id(fault.witness.items[number])[:rank]
+    return str(ids[0]) if rank == 1 else f"({','.join(map(str, ids))})"
+
+
+def element(fault: Fault) -> str:
+    """Such as `tile[3][2]`. The first index may lie outside the array."""
+    region, byte = region_of(fault), fault.witness.byte or 0
+    assert region is not None
+    of, name = Array(region.type, 0) if region.is_argument else region.type, region.name
+    while isinstance(of, Array):
+        of = of.element
+        index, byte = divmod(byte, max(of.size, 1))
+        name += f"[{index}]"
+    return name
+
+
+def verb(event: Access | Sync | Copy | None) -> str:
+    if isinstance(event, Copy):
+        return "copies into" if event.op == "store" else "copies from"
+    return _VERBS[event.site.op] if isinstance(event, Access) else "reaches"
+
+
+def line_of(event: Access | Sync | Copy, beside: Access | Sync | Copy) -> str:
+    span = span_of(event)
+    if span == span_of(beside):
+        return "here"
+    if span.source is span_of(beside).source:
+        return f"on line {span.location.row}"
+    return f"at {span.source.name}:{span.location.row}"
+
+
+def collision(fault: Fault) -> str:
+    """Who collides on which element."""
+    later, earlier = fault.event, fault.other
+    assert earlier is not None
+    first = "the group" if isinstance(later, Copy) else f"work-item {item(fault)}"
+    second = "the group" if isinstance(earlier, Copy) else f"work-item {item(fault, -1)}"
+    return f"{first} {verb(later)} `{element(fault)}` while {second} {verb(earlier)} it {line_of(earlier, later)}"
+
+
+def _related(fault: Fault) -> Iterator[Related]:
+    for each in (fault, *fault.alike):
+        if each is not fault:
+            yield Related(Place.of(span_of(each.event)), "the same cause shows here")
+        if each.other is not None:
+            role = "the copy" if isinstance(each.other, Copy) else "the other access"
+            yield Related(Place.of(span_of(each.other)), role)
+    if fault.culprit is not None:
+        yield Related(Place.of(span_of(fault.culprit)), "this does not order them")
+
+
+def _details(fault: Fault) -> dict[str, Any]:
+    witness, region = fault.witness, region_of(fault)
+    details: dict[str, Any] = {
+        "work_items": [list(fault.trace.launch.item_id(number)) for number in witness.items],
+        "values": witness.values,
+        "condition": witness.condition,
+    }
+    if region is not None and witness.byte is not None:
+        details |= {"array": region.name, "element": element(fault), "byte": witness.byte}
+    return details
+
+
+def diagnostic(rule: Rule, fault: Fault, message: str, advice: str, *notes: str) -> Diagnostic:
+    witness, place = fault.witness, Place.of(span_of(fault.event))
+    related = {each.place: each for each in reversed(list(_related(fault))) if each.place != place}
+    if witness.values:
+        values = ", ".join(f"{name} = {value}" for name, value in witness.values.items())
+        notes = (*notes, f"for instance with {values}")
+    return Diagnostic(
+        code=rule.name,
+        severity="warning" if witness.condition else rule.severity,
+        message=f"{message}, {witness.condition}" if witness.condition else message,
+        place=place,
+        related=tuple(reversed(related.values())),
+        details=_details(fault),
+        notes=notes,
+        help=advice,
+    )
