@@ -71,8 +71,8 @@ def summarize(kernel: KernelAnalysis, variant: str | None = None) -> KernelSumma
     )
 
 
-def reading_order(diagnostic: Diagnostic) -> tuple[Place, str]:
-    return diagnostic.place, diagnostic.code
+def reading_order(diagnostic: Diagnostic) -> tuple[Place, int, str]:
+    return diagnostic.place, -RANK[diagnostic.severity], diagnostic.code
 
 
 def digest(text: str) -> str:

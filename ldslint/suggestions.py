@@ -8,6 +8,7 @@ def unknown(kind: str, name: str, known: Iterable[str]) -> str:
 
     spellings = {candidate.lower(): candidate for candidate in known}
     problem = f"unknown {kind} `{name}`"
-    if nearest := get_close_matches(name.lower(), spellings, n=1, cutoff=0.5):
+    longer = [spelling for spelling in spellings if name and spelling.startswith(name.lower())]
+    if nearest := get_close_matches(name.lower(), spellings, n=1, cutoff=0.5) or longer:
         return f"{problem}; did you mean `{spellings[nearest[0]]}`?"
     return f"{problem}; expected one of: {', '.join(spellings.values())}" if spellings else problem

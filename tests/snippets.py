@@ -19,7 +19,7 @@ def strided(stride, name="strided"):
     """No race, but bank conflicts of degree `stride` at lines 6 and 8."""
     return f"""{_HEAD}void {name}(__global int *data)
 {{
-    __local int tile[2048];
+    __local int tile[1024];
     int i = get_local_id(0);
     tile[i * {stride}] = data[i];
     barrier(CLK_LOCAL_MEM_FENCE);

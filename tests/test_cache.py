@@ -58,7 +58,7 @@ def test_the_installation_is_part_of_the_key(check, write, checked, monkeypatch)
 
 def test_a_target_file_is_part_of_the_key(check, write, checked):
     write("a.cl", strided(1))
-    for limit, expected in (65536, []), (4096, ["lds-overflow"]):
+    for limit, expected in (65536, []), (2048, ["lds-overflow"]):
         write("mine.toml", f'format = 1\nextends = "gcn"\nfigures.max_group_bytes = {limit}')
         assert codes(check("--target", "mine.toml")) == expected
 

@@ -63,7 +63,7 @@ def test_an_internal_fault_costs_one_file(check, write, monkeypatch):
         (["--local-arg", "buf=-4"], "--local-arg: must be at least 1"),
         (["-cl-std=CL9"], "-cl-std: expected one of"),
         (["--fail-on", "never"], "--fail-on: unknown severity"),
-        (["--kernel", "revers"], "unknown kernel `revers`; did you mean `reverse`?"),
+        (["--kernel", "revers"], "no file has a kernel `revers`"),
         (["--jobs", "0"], "--jobs"),
         (["--no-such-flag"], "No such option"),
         (["--isolated", "--config", "x.toml"], "exclude each other"),

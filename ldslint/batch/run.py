@@ -17,7 +17,6 @@ from ldslint.discovery import SUFFIXES, find_sources, includers
 from ldslint.project import clear_cache
 from ldslint.settings import UsageError
 from ldslint.source import SourceError, SourceFile
-from ldslint.suggestions import unknown
 
 _KERNEL = re.compile(r"\b(__kernel|kernel\s+void)\b")
 
@@ -116,10 +115,10 @@ class Run:
 
     def _finish(self, results: Sequence[FileResult]) -> list[FileResult]:
         seen = {kernel.name for result in results for kernel in result.kernels}
-        if results and not any(result.errors for result in results):
+        if results and not any(map(_may_hide_kernels, results)):
             for name in self.project.options.get("kernels", ()):
                 if name not in seen:
-                    raise UsageError(unknown("kernel", name, sorted(seen)))
+                    raise UsageError(f"no file has a kernel `{name}` under these options")
         return merge_results(results)
 
 
@@ -127,6 +126,10 @@ def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def _may_hide_kernels(result: FileResult) -> bool:
+    return bool(result.errors) or any(d.code == "syntax-error" for d in result.diagnostics)
 
 
 def _has_no_kernel(result: FileResult) -> bool:

@@ -1,5 +1,7 @@
 """One line for each finding, in the form that editors know from GCC."""
 
+import re
+
 from ldslint.batch.report import Report
 from ldslint.diagnostics import Diagnostic
 from ldslint.output.summary import summary_line
@@ -16,7 +18,8 @@ def _line(diagnostic: Diagnostic, color: bool) -> str:
     for related in diagnostic.related[:1]:
         file, row = related.place.filename, related.place.location.row
         elsewhere = "" if file == diagnostic.place.filename else f" of {file}"
-        message += f"; see line {row}{elsewhere}"
+        if elsewhere or not re.search(rf"\bline {row}\b", message):
+            message += f"; see line {row}{elsewhere}"
     place = paint(printable(where(diagnostic.place)), "bold", color)
     severity = paint(diagnostic.severity, diagnostic.severity, color)
     return f"{place}: {severity}: {printable(message)} [{diagnostic.code}]"

@@ -14,6 +14,7 @@ from ldslint.output.folding import missing_names
 from ldslint.output.text import dimensions, printable
 from ldslint.settings import Settings
 
+_KEYS = {"include": "include-dirs", "function": "includes"}  # that supply a missing name
 _HEAD = f"""\
 # Settings for ldslint. Lines that start with `#:` hold what it had to guess.
 # Correct them to match the host program, then remove the `#:`.
@@ -40,9 +41,15 @@ def _build_guesses(result: FileResult) -> Iterator[str]:
     if guessed:
         defines = ", ".join(_quoted(f"{name.name}={name.guesses[0]}") for name in guessed)
         yield f"#: defines = [{defines}]\n"
+    for note in result.diagnostics:
+        if note.code == "assumption" and "undefined" in note.details:
+            tested = ", ".join(note.details["undefined"])
+            yield (
+                printable(f"# An inactive `#if` hides its local memory. It tests: {tested}") + "\n"
+            )
     for name in missing:
         if name not in guessed:
-            key = "defines" if name.option.startswith("-D") else "include-dirs"
+            key = _KEYS.get(name.kind, "defines")
             yield printable(f"# The {name.kind} `{name.name}` is missing: see `{key}`.") + "\n"
 
 
