@@ -46,7 +46,7 @@ WRITTEN = {
     "optional": "#define v(a, ...) a __VA_OPT__(, (__VA_ARGS__))\n#define e\nv(1) v(1, 2) v(1, e)",
     "splices": "#def\\\nine lo\\\nng 1 + \\\n 2\nlong lo\\\r\nng +\\\n+ // a \\\n b\nc /\\\n* d */",
     "comments": '#define a 1 /* x\n y */ 2 // z\na "/* s */" /* " */ /*/ */ \'"\'\n'
-    '/**/ # /**/ define b 3\nb',
+    "/**/ # /**/ define b 3\nb",
     "numbers": "#define e 1\n#define f 2\n#define x 3\n1e+e 0xe+f 1.f .5e-x 1..x x.f 0x1p-x",
     "maximal munch": "a+++b a---b a<<=b a>>>b a&&&b a...b a..b a->*b",
     "pragmas": '#define P(x) _Pragma(#x)\nP(unroll 4) a _Pragma("unroll") b\n#pragma unroll\nc',
@@ -60,8 +60,8 @@ WRITTEN = {
     "#elif 3\ne\n#endif",
     "defined": "#define a\n#define d defined(a) && !defined b\n#if d && defined ( a )\nyes\n#endif",
     "short circuits": "#if (0 && 1/0) || (1 ? 2 : 1%0)\nyes\n#endif",
- "
-    "   "unsigned tests": "#if -1 > 0u && (1 ? -1 : 0u) > 0 && -1 >> 1 < 0 && 0xffffffff > -1\nyes\n#endif",
+    "unsigned tests": "#if -1 > 0u && (1 ? -1 : 0u) > 0"
+    " && -1 >> 1 < 0 && 0xffffffff > -1\nyes\n#endif",
     "characters": "#if 'a' == 97 && '\\n' == 10 && '\\x41' == '\\101' && '\\0' == 0\nyes\n#endif",
     "comma in a test": "#if (0, 1)\nyes\n#endif",
     "truth": "#if true && !false\nyes\n#endif",

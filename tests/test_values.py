@@ -20,7 +20,7 @@ SCALARS = [*INTEGERS, "float", "double"]
 
 
 def disagreements(expressions, prelude="", locals_="", *, must_know=True):
-    """Each expression sees `lid`, and `n`, which the analysis does not know and is -77."""
+    """Each expression sees `lid`, and `n`, which is -77 but unknown to the analysis."""
     stores = "".join(f"r[{n}][lid] = (long)({text});\n" for n, text in enumerate(expressions))
     count = len(expressions)
     source = (
