@@ -67,6 +67,7 @@ def test_an_internal_fault_costs_one_file(check, write, monkeypatch):
         (["--jobs", "0"], "--jobs"),
         (["--no-such-flag"], "No such option"),
         (["--isolated", "--config", "x.toml"], "exclude each other"),
+        ([""], "a path is empty"),
         (["-"], "standard input cannot be checked together"),
         (["-o", "a.cl"], "would overwrite a file that was checked"),
         (["-o", "."], "Is a directory"),

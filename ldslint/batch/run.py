@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ldslint.batch.cache import Cache
 from ldslint.batch.report import merge_results
@@ -17,6 +18,9 @@ from ldslint.discovery import SUFFIXES, find_sources, includers
 from ldslint.project import clear_cache
 from ldslint.settings import UsageError
 from ldslint.source import SourceError, SourceFile
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import FileAnalysis
 
 _KERNEL = re.compile(r"\b(__kernel|kernel\s+void)\b")
 
@@ -30,6 +34,7 @@ class Run:
     texts: Texts = field(default_factory=Texts)
     remarks: list[str] = field(default_factory=list)  # for the user, though nothing is wrong
     fix_effort: Effort = "quick"
+    observe: Callable[["FileAnalysis"], None] | None = None  # needs one job and no cache
     results: dict[str, FileResult] = field(default_factory=dict)  # that no edit has outdated
     _edited_headers: tuple[SourceFile, ...] = ()
 
@@ -55,6 +60,8 @@ class Run:
         return self._finish(self._check([source.name], cached=False))
 
     def check_paths(self, paths: Sequence[str]) -> list[FileResult]:
+        if "" in paths:  # an unset shell variable, most likely
+            raise UsageError("a path is empty")
         named = [path for path in paths if not self.project.excludes(path, named=True)]
         found = find_sources(named, lambda path: self.project.excludes(str(path), named=False))
         if not found.files and not found.unreadable:
@@ -107,7 +114,7 @@ class Run:
         self, tasks: Sequence[tuple[SourceFile, FileConfig]]
     ) -> Iterator[tuple[tuple[SourceFile, FileConfig], FileResult]]:
         if self.jobs == 1 or len(tasks) < 2:
-            return ((task, check_file(*task)) for task in tasks)
+            return ((task, check_file(*task, self.observe)) for task in tasks)
         from ldslint.batch.workers import check_in_workers
 
         import_module("ldslint.analysis.pipeline")  # once, and not in every forked worker

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import redirect_stdout, suppress
 from typing import Literal
 
 from ldslint import limits
@@ -50,7 +51,9 @@ def _write(data: bytes, path: str | None, encoding: str | None) -> None:
 
 
 def tell(kind: str, message: str) -> None:
-    print(f"ldslint: {kind}: {printable(message)}", file=sys.stderr)
+    """To standard error. If that is closed or full, nobody is left to tell."""
+    with suppress(UsageError), redirect_stdout(sys.stderr):
+        write_output(f"ldslint: {kind}: {printable(message)}\n")
 
 
 def use_color(choice: Color, path: str | None = None) -> bool:
