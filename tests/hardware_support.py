@@ -1,15 +1,11 @@
 """What the tests of the hardware model share."""
 
 import json
-import shutil
-import subprocess
 from pathlib import Path
 
-import pytest
+from judges import clang
 
 DATA = Path(__file__).with_name("hardware_data")
-
-needs_clang = pytest.mark.skipif(not shutil.which("clang-19"), reason="clang-19 is not installed")
 
 
 def table(name):
@@ -43,5 +39,4 @@ def findings(cli, source, rule, *options):
 
 def amd_assembly(source, processor):
     target = "-target", "amdgcn-amd-amdhsa", "-nogpulib", f"-mcpu={processor}"
-    command = "clang-19", "-x", "cl", "-cl-std=CL1.2", *target, "-O2", "-S", "-o", "-", "-"
-    return subprocess.run(command, input=source, capture_output=True, text=True, check=True).stdout
+    return clang(source, *target, "-O2", "-S", "-o", "-")

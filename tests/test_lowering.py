@@ -4,7 +4,8 @@ import re
 from collections import Counter
 
 import pytest
-from hardware_support import amd_assembly, explained, kernel, needs_clang
+from hardware_support import amd_assembly, explained, kernel
+from judges import needs_clang
 
 from ldslint.analysis.pipeline import analyze
 from ldslint.costs.lowering import lower

@@ -3,7 +3,8 @@
 import re
 
 import pytest
-from hardware_support import amd_assembly, kernel, needs_clang, table
+from hardware_support import amd_assembly, kernel, table
+from judges import needs_clang
 from schemas import validate
 
 from ldslint.hardware.occupancy import occupancy, resident_groups

@@ -23,10 +23,12 @@ GID = "get_global_id(0)"
         # Guards.
         (f"if ({GID} < n) a[32 * lid] = 1;", 32, 32),
         (f"if ({GID} >= n && {GID} < m) a[32 * lid] = 1;", 32, 32),
+        (f"if ({GID} + n < m && {GID} < g[0]) a[32 * lid] = 1;", 32, 32),
         ("if (n == 7) a[32 * lid] = 1;", 32, 32),
         ("if (lid == n) a[32 * lid] = 1;", 1, None),
         (f"if ({GID} == n - 1) a[32 * lid] = 1;", 1, None),
         ("if (lid < n) a[2048 * lid] = 1;", 2, 2),
+        ("if (lid >= 56 && lid < n) a[512 * (lid - 56)] = 1;", 8, 8),
         ("if (g[lid]) a[32 * lid] = 1;", None, None),
         ("if (g[lid]) a[lid] = 1;", 1, None),
         # Data.
@@ -79,12 +81,13 @@ def test_a_conflict_that_rests_on_a_guess_is_a_note(cli):
     assert found["severity"] == "warning"
 
 
-def test_a_pitch_from_an_argument_gets_the_values_that_conflict(cli):
-    source = kernel("a[lid * pitch + y] = 1;", "32,2", "__local int *a, int pitch")
+@pytest.mark.parametrize("row", ["lid", "(uint)lid", "get_local_id(0)"])
+def test_a_pitch_from_an_argument_gets_the_values_that_conflict(cli, row):
+    source = kernel(f"a[{row} * pitch + y] = 1;", "32,2", "__local int *a, int pitch")
     (found,) = findings(cli, source, "bank-conflict")
     assert found["severity"] == "note"
     assert "`pitch % 32` is 0" in found["message"]
-    assert "`pitch` is odd" in found["help"]
+    assert "no conflict when `pitch` is odd" in found["notes"]
     for pitch in 40, 48, 51:
         (site,) = explained(cli, source, "--arg", f"pitch={pitch}")["k"]
         assert site["degree"] == found["details"]["pitch"]["degrees"][pitch % 32]

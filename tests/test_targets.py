@@ -74,6 +74,7 @@ def test_a_users_file_changes_the_findings(cli, write):
         """__kernel __attribute__((reqd_work_group_size(64, 1, 1))) void k(__global int *g) {
             __local int a[512];
             a[get_local_id(0)] = 1;
+            barrier(CLK_LOCAL_MEM_FENCE);
             g[get_local_id(0)] = a[get_local_id(0) % 2 * 16];
         }""",
     )

@@ -48,7 +48,8 @@ def inspect(source: SourceFile, config: FileConfig) -> Inspection:
 
 
 def heading(kernel: KernelSummary, target: str) -> str:
-    size = f"{shape_text(kernel.local_size)} work-items, {kernel.local_size_from}"
+    origin = "inferred" if kernel.local_size_from == "inferred" else "as stated"
+    size = f"{shape_text(kernel.local_size)} work-items, {origin}"
     return printable(f"{where(kernel.place)} `{kernel.name}` ({size}; {target})")
 
 

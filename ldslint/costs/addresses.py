@@ -29,7 +29,9 @@ def name_of(term: Term) -> str:
     """What a formula calls a work-item id or an unknown."""
     if term.op == "lid":
         return f"lid{term.data}"
-    return str(term.data if term.op == "opaque" else term.data.name)
+    if term.op == "opaque":
+        return term.data if term.data.isidentifier() else "value"
+    return f"{term.data.name}{'[?]' if term.op == 'load' else ''}"
 
 
 def _is_wrap(term: Term) -> bool:

@@ -5,7 +5,7 @@ from math import gcd
 
 import numpy as np
 
-from ldslint.costs.addresses import name_of
+from ldslint.costs.addresses import name_of, split_address
 from ldslint.costs.sites import SiteCost
 from ldslint.engine.terms import ARGUMENT, MISSING, Term, leaves
 from ldslint.hardware.banks import count_passes
@@ -48,7 +48,7 @@ def pitches_of(cost: SiteCost) -> Pitches | None:
     instruction, example = worst.instruction, worst.cost.example
     base = tuple(part for part in instruction.base if part[0].varying)
     unknowns = [leaf for leaf in leaves(*(t for t, _ in base)) if leaf.kinds & (ARGUMENT | MISSING)]
-    if len(unknowns) != 1 or any(term.op != "mul" for term, _ in base if _has(term, unknowns[0])):
+    if len(unknowns) != 1 or not all(_is_linear(term, unknowns[0]) for term, _ in base):
         return None
 
     from ldslint.costs.formulas import formula_of
@@ -69,6 +69,16 @@ def pitches_of(cost: SiteCost) -> Pitches | None:
 
 def _has(term: Term, unknown: Term) -> bool:
     return unknown in leaves(term)
+
+
+def _is_linear(term: Term, unknown: Term) -> bool:
+    """Whether the unknown is a plain factor in it, if it is there at all."""
+    if term is unknown or not _has(term, unknown):
+        return True
+    factors = [arg for arg in term.args if isinstance(arg, Term) and _has(arg, unknown)]
+    if term.op != "mul" or len(factors) != 1:
+        return False
+    return all(_is_linear(part, unknown) for part, _ in split_address(factors[0])[1])
 
 
 def _either(words: list[str]) -> str:

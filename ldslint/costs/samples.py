@@ -1,16 +1,20 @@
 """Plausible values for what a trace leaves unknown, as choices for a `Valuation`."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import product
 from math import prod
 
 import numpy as np
 
-from ldslint.engine.terms import GROUP, INEXACT, Lanes, Term
+from ldslint.engine.guards import Guard, mask_lanes
+from ldslint.engine.terms import GROUP, INEXACT, Lanes, Term, leaves
+from ldslint.engine.valuation import Valuation
 
 # Odd and even, below and above the number of banks: a layout that depends on one shows it.
 _ADDRESS_SAMPLES = np.array([1, 2, 3, 4, 8, 16, 17, 32, 33, 64, 100, 256])
 _ITERATIONS_IF_UNKNOWN = 32
 _LARGE = 1 << 20
+_MOST_SEARCHED = 12
 
 
 def address_samples(unknowns: Sequence[Term]) -> dict[Term, Lanes]:
@@ -24,26 +28,41 @@ def address_samples(unknowns: Sequence[Term]) -> dict[Term, Lanes]:
 def iterations(counts: Mapping[Term, int | None], most: int) -> dict[Term, Lanes]:
     """Every combination of the counters, or of their first values if that makes too many."""
     shape = [_ITERATIONS_IF_UNKNOWN if n is None else max(n, 1) for n in counts.values()]
-    while prod(shape) > max(most, 1):
+    while prod(shape) > max(most, 2):
         shape[shape.index(max(shape))] = (max(shape) + 1) // 2
     return {term: axis.ravel() for term, axis in zip(counts, np.indices(shape), strict=True)}
 
 
-def guard_samples(unknowns: Sequence[Term]) -> Iterator[dict[Term, Lanes]]:
-    """Ways in which a host may let work-items pass a guard, an interior group's way first."""
-    exact = [term for term in unknowns if not term.kinds & INEXACT]
-    for group, values in (
-        (1, (_LARGE,)),
-        (0, (_LARGE,)),
-        (0, (0,)),
-        (0, (16,)),
-        (0, (0, _LARGE)),
-        (0, (_LARGE, 0)),
-    ):
-        yield {
-            term: within(term, group if term.kinds == GROUP else values[number % len(values)])
-            for number, term in enumerate(exact)
-        }
+def most_permissive(guard: Guard, items: int, chosen: Mapping[Term, Lanes]) -> dict[Term, Lanes]:
+    """Adds values for the guard's other shared unknowns, with which most work-items pass it.
+
+    It starts from an interior group of a large problem, and changes one unknown at a time.
+    """
+    unknowns = [
+        leaf
+        for leaf in leaves(*guard.conditions)
+        if not (leaf.varying or leaf.kinds & INEXACT or leaf in chosen)
+    ][:_MOST_SEARCHED]
+    lanes = mask_lanes(guard.mask, items)
+
+    def failures(values: dict[Term, Lanes]) -> float:
+        valuation = Valuation(items, values.get)
+        tests = map(valuation.partial, guard.conditions)
+        return sum(float((lanes & (truth == 0) & ~is_open).mean()) for truth, is_open in tests)
+
+    found = []
+    for group in (1, 0) if any(leaf.kinds == GROUP for leaf in unknowns) else (0,):
+        best = {**chosen}
+        best |= {leaf: within(leaf, group if leaf.kinds == GROUP else _LARGE) for leaf in unknowns}
+        fewest = failures(best)
+        for leaf, value in product(unknowns, (0, 16)):
+            if not fewest:
+                return best
+            changed = best | {leaf: within(leaf, value)}
+            if (count := failures(changed)) < fewest:
+                best, fewest = changed, count
+        found.append((fewest, best))
+    return min(found, key=lambda pair: pair[0])[1]
 
 
 def within(term: Term, values: Lanes | int) -> Lanes:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakKeyDictionary
 
+from ldslint.costs.evaluation import PatternCost, cost_of
 from ldslint.costs.lowering import Instruction, lower
-from ldslint.costs.patterns import Pattern, PatternCost, cost_of
+from ldslint.costs.patterns import Pattern, Patterns
 from ldslint.engine.terms import Term
 from ldslint.engine.trace import Access, Event, Launch, Site, Trace
-from ldslint.hardware.description import WORD, Target
+from ldslint.hardware.description import Target
 
 if TYPE_CHECKING:
     from ldslint.analysis.results import KernelAnalysis
@@ -94,26 +95,16 @@ def _site_costs(trace: Trace, target: Target) -> list[SiteCost]:
         if access.site not in costs:
             costs[access.site] = SiteCost(access.site, target, trace.launch, access)
             costs[access.site].is_counted = is_countable
-    patterns: dict[Pattern, PatternCost] = {}
-    items = trace.launch.items
+    known: dict[Pattern, PatternCost] = {}
+    patterns, items = Patterns(), trace.launch.items
     for instruction in lower(trace, target) if target.has_banks else ():
-        pattern = _pattern_of(instruction)
-        if pattern not in patterns:
-            patterns[pattern] = cost_of(pattern, target, items, loop_counts(instruction.access))
-        costs[instruction.access.site].executions.append(Execution(instruction, patterns[pattern]))
+        pattern = patterns.of(instruction)
+        if pattern not in known:
+            known[pattern] = cost_of(pattern, target, items, loop_counts(instruction.access))
+        costs[instruction.access.site].executions.append(Execution(instruction, known[pattern]))
     for cost in costs.values():
         _add_up(cost)
     return list(costs.values())
-
-
-def _pattern_of(instruction: Instruction) -> Pattern:
-    base = tuple(part for part in instruction.base if part[0].varying or part[1] % WORD)
-    access = instruction.access
-    # The array's size matters only beside unknowns; without it, more patterns are equal.
-    is_open = access.guard.conditions or any(term.kinds for term, _ in base)
-    room = access.site.region.size if is_open else None
-    offset = instruction.offset % WORD
-    return Pattern(instruction.op, instruction.width, base, offset, access.guard, room)
 
 
 def _add_up(site: SiteCost) -> None:

@@ -75,7 +75,4 @@ def _active(guard: Guard, chosen: dict[Term, Lanes], items: int) -> Lanes:
     """The most work-items that a host lets pass. What the whole group decides together, it does."""
     kept = [c for c in guard.conditions if c.varying or set(leaves(c)) <= set(chosen)]
     guard = Guard(guard.mask, tuple(kept))
-    deciding = [leaf for leaf in leaves(*kept) if not leaf.varying and leaf not in chosen]
-    tries = samples.guard_samples(deciding) if deciding else [{}]
-    lanes = (Valuation(items, (chosen | sample).get).active(guard)[1] for sample in tries)
-    return max(lanes, key=lambda active: active.mean())
+    return Valuation(items, samples.most_permissive(guard, items, chosen).get).active(guard)[1]

@@ -69,7 +69,7 @@ def site_lines(cost: SiteCost, most_rows: int | None = None) -> list[str]:
     facts = [
         f"{VERBS[site.op]} {plural(site.width, 'byte')} of `{site.region.name}` at byte address"
         f" {address_text(cost) or '(too long to show)'}",
-        *_cost_facts(cost),
+        *cost_facts(cost),
         *(_grid_facts(cost, grid) if grid else ()),
     ]
     lines = [
@@ -87,7 +87,7 @@ def _cycles(totals: Totals, is_counted: bool) -> tuple[str, str]:
     return f"{mark}{totals.cycles}", f"{mark}{totals.ideal_cycles}"
 
 
-def _cost_facts(cost: SiteCost) -> Iterator[str]:
+def cost_facts(cost: SiteCost) -> Iterator[str]:
     if not cost.target.has_banks:
         yield f"{cost.target.name} emulates local memory in global memory, so it has no banks"
         return
@@ -97,7 +97,8 @@ def _cost_facts(cost: SiteCost) -> Iterator[str]:
     if cost.degree:
         degree = f"{cost.degree}-way conflict" if cost.degree > 1 else "no conflict"
     else:
-        degree = f"{cost.least}-way to {cost.most}-way, depending on data or on an argument"
+        least = f"{cost.least}-way" if cost.least > 1 else "up"
+        degree = f"{least} to {cost.most}-way, depending on data or on an argument"
     totals = cost.totals
     yield (
         f"{degree}; a group takes {'' if cost.is_counted else 'about '}"

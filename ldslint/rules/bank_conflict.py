@@ -86,7 +86,7 @@ def _evidence(conflict: Conflict) -> list[str]:
     rank = rank_of(conflict.cost.launch.local_size)
     names = [",".join(map(str, item[:rank])) for item in _colliding(conflict)]
     names = [f"({name})" if rank > 1 else name for name in names]
-    if len(names) > _NAMED_ITEMS:
+    if len(names) > _NAMED_ITEMS + 1:
         names[_NAMED_ITEMS:] = [f"{len(names) - _NAMED_ITEMS} more"]
     verb = {"load": "read", "store": "write", "atomic": "update"}[conflict.cost.site.op]
     words = "different words of" if conflict.is_certain else "words of"

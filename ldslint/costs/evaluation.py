@@ -1,0 +1,192 @@
+"""What one instruction costs, however much of its address and its guard is unknown.
+
+An unknown that the whole group shares only rotates the banks when it is added to an address, so
+it is dropped. Elsewhere in an address it is sampled, and a conflict counts as certain only if
+every sample has it. Loop counters are enumerated. Data that differs between work-items gives a
+lower and an upper bound, which meet where the layout decides the bank.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from math import prod
+
+import numpy as np
+
+from ldslint.costs import samples
+from ldslint.costs.patterns import Pattern
+from ldslint.engine.guards import Guard
+from ldslint.engine.terms import Lanes, Term, leaves
+from ldslint.engine.valuation import Valuation
+from ldslint.hardware.banks import Passes, count_passes
+from ldslint.hardware.description import WORD, Target
+
+_MOST_LANES = 1 << 19  # evaluated for one pattern, over all iterations
+_MOST_SAMPLED_LANES = 1 << 12  # the same in each sample, where the totals cannot be exact
+_ADDRESS_SPACE = 1 << 32
+
+
+@dataclass(frozen=True)
+class Example:
+    """One execution by the whole group."""
+
+    addresses: Lanes
+    active: Lanes
+    values: Mapping[Term, int]  # of the counters and unknowns in its address
+
+
+@dataclass(frozen=True)
+class PatternCost:
+    least: int  # the degree that it surely reaches
+    most: int
+    totals: tuple[float, float, float]  # instructions, cycles and ideal cycles
+    is_counted: bool  # the totals are exact
+    counters: frozenset[Term]  # whose iterations the totals cover
+    example: Example | None  # of `least` if that is a conflict, and else of `most`
+    is_keyed: bool  # lanes and banks are known, but data chooses the words in the banks
+
+
+def cost_of(
+    pattern: Pattern, target: Target, items: int, counts: Mapping[Term, int | None]
+) -> PatternCost:
+    """`counts` has the number of iterations for the counter of each loop around it."""
+    return _Evaluation(pattern, target, items, counts).cost()
+
+
+class _Evaluation:
+    """Arrays have three axes: sample, iteration and work-item."""
+
+    def __init__(
+        self, pattern: Pattern, target: Target, items: int, counts: Mapping[Term, int | None]
+    ) -> None:
+        self.pattern, self.target, self.items = pattern, target, items
+        self.row = WORD * target.banking(pattern.op, pattern.width).banks
+        in_address = leaves(*(term for term, _ in pattern.base))
+        used = {condition: leaves(condition) for condition in pattern.guard.conditions}
+
+        # A branch that the whole group takes together is taken, unless it limits the address.
+        given = {*counts, *in_address}
+        self.closed = tuple(condition for condition in used if given.issuperset(used[condition]))
+        self.open = tuple(c for c in used if c.varying and c not in self.closed)
+        in_use = {*in_address, *(leaf for c in self.closed + self.open for leaf in used[c])}
+
+        self.counts = {c: n for c, n in counts.items() if c in in_use}
+        drawn = samples.address_samples([leaf for leaf in in_address if leaf not in counts])
+        is_sampled = drawn or self.open or None in self.counts.values()
+        lanes = _MOST_SAMPLED_LANES // (4 if drawn else 1) if is_sampled else _MOST_LANES
+        stepped = samples.iterations(self.counts, lanes // items)
+        self.chosen = {term: values[:, None, None] for term, values in drawn.items()}
+        self.chosen |= {term: values[None, :, None] for term, values in stepped.items()}
+        self.shape = np.broadcast_shapes((1, 1, items), *(v.shape for v in self.chosen.values()))
+        self.valuation = Valuation(items, self.chosen.get)
+        self.known = self._known_part()
+        self.is_keyed = pattern.data_reach > 0 and pattern.data_step % self.row == 0
+        self.best, self.worst = self._extremes()
+
+    def cost(self) -> PatternCost:
+        # Most accesses have no conflict whoever is active, and then open conditions need no values.
+        mask = self.pattern.guard.mask
+        _, maybe = self.valuation.active(Guard(mask, self.closed))
+        cost = self._cost_with(maybe & (not self.open), maybe)
+        if not self.open or cost.most == 1:
+            return cost
+        guard = Guard(mask, self.closed + self.open)
+        one_case = {term: values[-1:, :1] for term, values in self.chosen.items()}
+        values = samples.most_permissive(guard, self.items, one_case) | self.chosen
+        surely, maybe = Valuation(self.items, values.get).active(guard)
+        inside = self._inside_array(maybe)
+        return self._cost_with(surely & inside, maybe & inside) if maybe.any() else cost
+
+    def _known_part(self) -> Lanes:
+        total = np.full(self.shape, self.pattern.offset)
+        for term, coefficient in self.pattern.base:
+            values = np.asarray(self.valuation.partial(term)[0] % _ADDRESS_SPACE, dtype=np.int64)
+            total += values * (coefficient % _ADDRESS_SPACE) % _ADDRESS_SPACE
+        return np.asarray(total % _ADDRESS_SPACE)
+
+    def _extremes(self) -> tuple[Lanes, Lanes]:
+        """The addresses with the luckiest data, and with the unluckiest."""
+        if not self.pattern.data_reach:
+            return self.known, self.known
+        lane = np.broadcast_to(np.arange(self.items), self.shape)
+        apart = lane * _ADDRESS_SPACE * self.row
+        if not self.is_keyed:
+            return lane * self.pattern.width, apart
+        spacing = int(np.gcd.reduce(_signed(self.known - self.known[..., :1]), axis=None))
+        if self.pattern.data_reach < spacing:
+            return self.known, self.known + apart
+        return self.known % self.pattern.data_step, self.known + apart
+
+    def _inside_array(self, active: Lanes) -> Lanes:
+        """No host lets work-items pass a guard that would take them out of their array."""
+        offsets = _signed(self.known - self.known[..., :1])
+        first = np.where(active, offsets, _ADDRESS_SPACE).min(axis=-1, keepdims=True)
+        return np.asarray(offsets - first < (self.pattern.room or _ADDRESS_SPACE))
+
+    def _passes(self, addresses: Lanes, active: Lanes) -> Passes:
+        """Runs of equal executions, which long loops are made of, are costed once."""
+        addresses = addresses.reshape(-1, self.items)
+        active = np.broadcast_to(active, self.shape).reshape(-1, self.items)
+        differs = (addresses[1:] != addresses[:-1]) | (active[1:] != active[:-1])
+        is_first = np.concatenate(([True], differs.any(axis=1)))
+        op, width = self.pattern.op, self.pattern.width
+        passes = count_passes(self.target, op, width, addresses[is_first], active[is_first])
+        run = is_first.cumsum() - 1
+        return Passes(*(each[run].reshape(*self.shape[:2], -1) for each in passes))
+
+    def _cost_with(self, surely: Lanes, maybe: Lanes) -> PatternCost:
+        surely = surely & (not self.pattern.is_gated)
+        is_decided = np.array_equal(surely, maybe)
+        usual = self._passes(self.best, maybe)
+        lower = usual if is_decided else self._passes(self.best, surely)
+        upper = self._passes(self.worst, maybe) if self.pattern.data_reach else usual
+
+        reached = lower.degree.max(axis=(1, 2))
+        running = np.flatnonzero(usual.degree.any(axis=(1, 2)))
+        sample = running[reached[running].argmin()] if len(running) else 0
+        least, most = max(1, int(reached[sample])), max(1, int(upper.degree.max()))
+        if self.pattern.data_reach:
+            most = max(least, min(most, self._rows_in_reach()))
+        if least > 1:
+            example = self._example(self.best, surely, lower, sample)
+        elif self.pattern.data_reach and not self.is_keyed:
+            example = None
+        else:
+            example = self._example(self.worst, maybe, upper, upper.degree.max((1, 2)).argmax())
+
+        scale = prod(count or 1 for count in self.counts.values()) / self.shape[1]
+        parts = usual.degree > 0, usual.cycles, usual.ideal
+        by_sample = np.array([part.sum(axis=(1, 2)) for part in parts])
+        is_counted = (
+            is_decided
+            and len(self.closed) == len(self.pattern.guard.conditions)
+            and None not in self.counts.values()
+            and scale == 1
+            and bool((by_sample == by_sample[:, :1]).all())
+            and np.array_equal(usual.cycles, upper.cycles)
+        )
+        instructions, cycles, ideal = (scale * by_sample[:, sample]).tolist()
+        totals = instructions, cycles, ideal
+        counters = frozenset(self.counts)
+        is_keyed = self.is_keyed and is_decided and len(set(upper.degree.max((1, 2)))) == 1
+        return PatternCost(least, most, totals, is_counted, counters, example, is_keyed)
+
+    def _rows_in_reach(self) -> int:
+        """A bank has one word in each row, so a small table cannot conflict, whatever the data."""
+        spread = int(np.ptp(_signed(self.known - self.known[..., :1]), axis=-1).max())
+        reach = spread + self.pattern.data_reach + self.pattern.width
+        return -(-min(reach, self.pattern.room or reach) // self.row)
+
+    def _example(self, addresses: Lanes, active: Lanes, passes: Passes, sample: int) -> Example:
+        rank = (passes.degree[sample] << 16) + passes.cycles[sample]
+        at = sample, rank.max(axis=1).argmax()
+        values = {
+            term: int(np.broadcast_to(values, self.shape)[at][0])
+            for term, values in self.chosen.items()
+        }
+        return Example(addresses[at].copy(), np.broadcast_to(active, self.shape)[at].copy(), values)
+
+
+def _signed(difference: Lanes) -> Lanes:
+    return difference.astype(np.int32).astype(np.int64)
