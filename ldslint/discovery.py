@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from ldslint.project import (
     absolute,
     entries_of,
+    files_by_name,
     find_header,
     holds_no_source,
     repository_of,
@@ -150,43 +151,45 @@ def includers(header: str | Path, root: Path) -> list[Path]:
 
     The scan is textual: an include under an inactive `#if` counts.
     """
-    kernel_files, included_by = _include_graph(absolute(root))
-    start = Path(os.path.realpath(header))
-    pending, reached = [start], set[Path]()
+    root = absolute(root)
+    kernel_files, mentions = _scan_includes(root)
+    start = absolute(header)
+    pending, reached = [start], {start}
     while pending:
-        fresh = included_by.get(pending.pop(), set()) - reached - {start}
-        reached |= fresh
-        pending += fresh
-    return [path for real, path in kernel_files.items() if real in reached]
+        included = pending.pop()
+        for path, name in mentions.get(included.name, ()):
+            if path not in reached and _leads_to(name, path, root, included):
+                reached.add(path)
+                pending.append(path)
+    return sorted((reached & kernel_files) - {start})
 
 
 @until_cleared
-def _include_graph(root: Path) -> tuple[dict[Path, Path], dict[Path, set[Path]]]:
-    """The kernel files by their real paths, and the files that include each real path."""
-    kernel_files = {
-        Path(name).resolve(): absolute(name) for name in find_sources([str(root)]).files
-    }
-    included_by: dict[Path, set[Path]] = {}
+def _scan_includes(root: Path) -> tuple[set[Path], dict[str, list[tuple[Path, str]]]]:
+    """The kernel files, and for each base name, who includes such a file and by which path."""
+    kernel_files = set(map(Path, find_sources([str(root)]).files))
+    mentions: dict[str, list[tuple[Path, str]]] = {}
     pending = list(kernel_files)
-    scanned = set(pending)
     while pending:
         path = pending.pop()
-        for included in _includes_of(path, root):
-            included_by.setdefault(included, set()).add(path)
-            if included not in scanned:
-                scanned.add(included)
-                pending.append(included)
-    return kernel_files, included_by
+        for name in _included_names(path):
+            base = name.rpartition("/")[2]
+            if base not in mentions:
+                namesakes = map(Path, files_by_name(root).get(base, ()))
+                pending += [p for p in namesakes if p not in kernel_files and os.path.isfile(p)]
+            mentions.setdefault(base, []).append((path, name))
+    return kernel_files, mentions
 
 
-def _includes_of(path: Path, root: Path) -> Iterator[Path]:
+def _included_names(path: Path) -> list[str]:
     try:
         text = read_source(str(path)).text
     except SourceError:
-        return
-    for include in _INCLUDE.finditer(text):
-        name = include["path"] or include["tail"]
-        beside = path.parent / name
-        found = beside if os.path.isfile(beside) else find_header(name, path, root)
-        if found:
-            yield found.resolve()
+        return []
+    return [(m["path"] or m["tail"]).replace("\\", "/") for m in _INCLUDE.finditer(text)]
+
+
+def _leads_to(name: str, includer: Path, root: Path, header: Path) -> bool:
+    beside = includer.parent / name
+    found = beside if os.path.isfile(beside) else find_header(name, includer, root)
+    return found is not None and os.path.realpath(found) == os.path.realpath(header)
