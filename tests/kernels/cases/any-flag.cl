@@ -1,4 +1,5 @@
 // Many work-items may store the same constant to one flag.
+// verdict: proved
 
 // ldslint: local-size=256
 __kernel void any_negative(__global const float *data, __global int *answer)

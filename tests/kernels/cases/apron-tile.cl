@@ -1,4 +1,5 @@
 // A 3x3 filter whose tile and apron are loaded by the whole group.
+// verdict: proved
 
 #ifndef GROUP_W
 #define GROUP_W 16

@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 #define WG 128
 #define PER_ITEM 4

@@ -1,4 +1,5 @@
 // Whichever work-item the argument names, only one writes.
+// verdict: proved
 
 // ldslint: local-size=128
 __kernel void pivot(__global float *row, int k)

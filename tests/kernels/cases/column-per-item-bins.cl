@@ -1,4 +1,5 @@
 // The bin comes from data, but each work-item keeps to its own column and so to its own bank.
+// verdict: proved
 
 #define BINS 32
 

@@ -1,4 +1,5 @@
 // Two buffers taken in turn need only one barrier in each round.
+// verdict: proved
 
 // ldslint: local-size=64
 __kernel void smooth(__global float *data, int steps)

@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 #define BW 32
 #define BH 8

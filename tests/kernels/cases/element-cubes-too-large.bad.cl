@@ -1,5 +1,6 @@
 // Local arrays grow with the cube of a size macro and at order 16 need 100352 bytes, more than a 64
 // KiB device has.
+// verdict: proved
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define P 16

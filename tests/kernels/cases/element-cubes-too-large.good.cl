@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #define P 16

@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 // ldslint: local-size=64; local-arg notes=256
 __kernel void compare(__global const uint *got, __global const uint *want,

@@ -1,4 +1,5 @@
 // Consecutive float2 elements use every bank once in each cycle.
+// verdict: proved
 
 // ldslint: local-size=64
 __kernel void pairs(__global const float2 *in, __global float2 *out)

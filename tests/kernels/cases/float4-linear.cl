@@ -1,5 +1,6 @@
 // The HD 7970 splits a float4 into two 8-byte reads, each 2-way.
 // options: --target gcn1
+// verdict: proved
 
 // ldslint: local-size=64
 __kernel void quads(__global const float4 *in, __global float4 *out)

@@ -1,4 +1,5 @@
 // Lanes 0 and 32 share a bank but not a half-wavefront, and a word that all read is broadcast.
+// verdict: proved
 
 // ldslint: local-size=64
 __kernel void scale(__global float *data)

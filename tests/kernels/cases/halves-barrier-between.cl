@@ -1,5 +1,6 @@
 // A barrier between the even and the odd stores makes them safe.
 // options: --target cayman
+// verdict: proved
 
 // ldslint: local-size=32
 __kernel void split_complex(__global const float *samples, __global float4 *out)  // expect: partial-wavefront

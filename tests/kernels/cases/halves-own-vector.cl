@@ -1,5 +1,6 @@
 // Component stores are safe while each work-item keeps to its own vector.
 // options: --target cayman
+// verdict: proved
 
 // ldslint: local-size=64
 __kernel void own_vector(__global const float2 *in, __global float4 *out)

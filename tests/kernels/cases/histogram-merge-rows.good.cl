@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 enum { LANES = 64, LEVELS = 64 };
 

@@ -1,6 +1,7 @@
 // The host gives 32 KB to 16 work-items; their atomics all hit one bank, and one work-item clears
 // and copies it all.
 // options: --target gcn1 --num-groups 2048
+// verdict: proved
 
 #define TOTAL 8192
 

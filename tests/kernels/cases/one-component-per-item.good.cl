@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 // ldslint: local-size=64
 __kernel void white_balance(__global const float *white, __global float4 *pixels)

@@ -1,5 +1,6 @@
 // The transpose tile is declared with a padding column but indexed with the unpadded width, so
 // column reads share one bank.
+// verdict: proved
 
 #define SIDE 32
 #define PASS_ROWS 8

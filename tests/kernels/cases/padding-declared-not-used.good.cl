@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 #define SIDE 32
 #define PASS_ROWS 8

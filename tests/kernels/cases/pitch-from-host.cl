@@ -1,4 +1,5 @@
 // The row pitch is an argument; only a pitch below 16, which no host passes, makes rows overlap.
+// verdict: undecided
 
 // ldslint: local-size=16,16; local-arg tile=2048
 __kernel void flip(__global const float *in, __global float *out, __local float *tile, int pitch)

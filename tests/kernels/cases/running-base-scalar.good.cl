@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 uint scan_inclusive(__local uint *work, uint v)
 {

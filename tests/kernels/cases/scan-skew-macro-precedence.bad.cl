@@ -1,5 +1,6 @@
 // A two-term padding macro like the one the poster could not make sense of lacks parentheses round
 // its shifts, adds nothing, and leaves the scan tree conflicting.
+// verdict: proved
 
 #define N 512
 #define LOG_BANKS 5

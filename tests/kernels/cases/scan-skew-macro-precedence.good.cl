@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 #define N 512
 #define LOG_BANKS 5

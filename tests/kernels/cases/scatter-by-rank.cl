@@ -1,5 +1,6 @@
 // A scatter through ranks that form a permutation is correct, though no analysis of addresses can
 // tell.
+// verdict: undecided
 
 // ldslint: local-size=64
 __kernel void rank_sort(__global int *keys)

@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 // ldslint: local-size=64
 __kernel void count_bright(__global const float *pixel, int n, float level,

@@ -1,5 +1,6 @@
 // Neighbouring work-items touch the same field of neighbouring 16-byte structs, so only every
 // fourth bank is used.
+// verdict: proved
 
 #define GROUP 64
 

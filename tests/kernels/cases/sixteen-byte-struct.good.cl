@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 #define GROUP 64
 

@@ -1,5 +1,6 @@
 // The same slabs interleaved word by word: no conflict.
 // options: --target gcn1
+// verdict: proved
 
 #define WORDS 1024
 

@@ -1,5 +1,6 @@
 // Each of 8 work-items owns 4 KB, so all 8 hit one bank, and two groups of 8 fill a compute unit.
 // options: --target gcn1
+// verdict: proved
 
 #define WORDS 1024
 

@@ -1,5 +1,6 @@
 // 16 slabs of 4 KB are twice what a work-group may have.
 // options: --target gcn1
+// verdict: proved
 
 // ldslint: local-size=16
 __kernel void big_slabs(__global uint *data)  // expect: lds-overflow, partial-wavefront

@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 #define GROUP_SYNC barrier(CLK_LOCAL_MEM_FENCE)
 #define LANES 64

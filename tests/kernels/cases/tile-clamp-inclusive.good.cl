@@ -1,4 +1,5 @@
 // The corrected twin.
+// verdict: proved
 
 #define TILE_W 32
 #define TILE_H 8

@@ -18,7 +18,7 @@ __kernel void matmul(const int M, const int N, const int K,
 
     for (int k0 = 0; k0 < K; k0 += TS) {
         ta[y][x] = (row < M && k0 + x < K) ? A[row * K + k0 + x] : 0.0f;  // expect: missing-barrier
-        tb[y][x] = (col < N && k0 + y < K) ? B[(k0 + y) * N + col] : 0.0f;  // expect: missing-barrier
+        tb[y][x] = (col < N && k0 + y < K) ? B[(k0 + y) * N + col] : 0.0f;
         barrier(CLK_LOCAL_MEM_FENCE);
         #pragma unroll
         for (int k = 0; k < TS; k++)

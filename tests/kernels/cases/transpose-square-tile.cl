@@ -1,4 +1,5 @@
 // A 16x16 tile read by columns: two rows of work-items share a half-wavefront.
+// verdict: proved
 
 #define DIM 16
 #define AT(row, col) tile[(row) * DIM + (col)]

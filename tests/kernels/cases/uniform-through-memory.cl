@@ -1,5 +1,6 @@
 // A bound that one work-item publishes is the same for all, so the barriers in the loop are
 // uniform.
+// verdict: proved
 
 // ldslint: local-size=64
 __kernel void rounds(__global const int *count, __global float *data)

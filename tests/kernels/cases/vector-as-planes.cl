@@ -1,4 +1,5 @@
 // A float4 kept as four planes of a flat array: no race and no conflict.
+// verdict: proved
 
 #define ITEMS 64
 
