@@ -55,6 +55,7 @@ def test_python_strings(text, statements):
         ('auto s = R"cl(HEAD { f(")"); })cl";', 'f(")");'),
         ('char q = \'"\'; char *s = "HEAD {\\n" /* " */ \\\n "g[0] = 1; }";', "g[0] = 1;"),
         ('char *s[] = {"HEAD {\\n", "g[0] = 1;\\n", "}"};', "g[0] = 1;"),
+        ('char *s[] = {"name", "HEAD", "{", "g[0] = 1;", "}", "more"};', "g[0] = 1;"),
         ('build("HEAD { g[0] = 1; }", "-D N=4");', "g[0] = 1;"),
         ('char *s = "HEAD { g[" STR(N) "] = 1; }";', "g[_a] = 1;"),
         ('o << "HEAD { // no" << std::endl;\no << "g[" << n << "] = 1; }";', "g[_a] = 1;"),

@@ -84,7 +84,7 @@ class HostString:
         """Takes in the host code between two literals, if it joins them."""
         gap = joint.fullmatch(host, start, end)
         # A comma joins the lines of an array, but also parts the arguments of a call.
-        if not gap or (gap["comma"] and not self.pieces[-1].rstrip(FILLER).endswith("\n")):
+        if not gap or (gap["comma"] and not self._goes_on()):
             return False
         for part in _GAP_PART.finditer(host, start, end):
             if part["comment"]:
@@ -95,6 +95,13 @@ class HostString:
             elif part["operand"] and part.start() >= self.end:
                 self.append(part.start(), self.fields.name(part[0], max(len(part[0]), 2)))
         return True
+
+    def _goes_on(self) -> bool:
+        """Whether it ends as a line does, or in the middle of a kernel."""
+        if self.pieces[-1].rstrip(FILLER).endswith("\n"):
+            return True
+        text = self.text
+        return "kernel" in text and not 0 < text.count("{") <= text.count("}")
 
 
 def _unescape(escape: re.Match[str]) -> str:
