@@ -17,6 +17,7 @@ COMMANDS = (
     "explain",
     "occupancy",
     "tune",
+    "report",
     "rules",
     "targets",
     "init",

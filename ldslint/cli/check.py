@@ -91,7 +91,7 @@ def command(
     run.fix_effort = "thorough" if fix or diff else "quick" if shows_fixes else "none"
     piped = _piped_source(paths or (), stdin_filename)
     results = run.check_source(piped) if piped else gather(run, paths or ())
-    _protect_sources(output_file, results)
+    protect_sources(output_file, results)
     fixer = Fixer(
         run,
         check=lambda: run.check_source(piped) if piped else run.check_paths(paths or [os.curdir]),
@@ -145,7 +145,7 @@ def _piped_source(paths: Sequence[str], stdin_filename: str | None) -> SourceFil
     return read_input(STDIN, stdin_filename)
 
 
-def _protect_sources(output_file: str | None, results: Sequence[FileResult]) -> None:
+def protect_sources(output_file: str | None, results: Sequence[FileResult]) -> None:
     if output_file is not None:
         inputs = (path for result in results for path in (result.filename, *result.dependencies))
         if os.path.realpath(output_file) in map(os.path.realpath, inputs):
