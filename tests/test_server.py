@@ -14,7 +14,7 @@ pytest.importorskip("pygls", reason="the `lsp` extra is not installed")
 
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
-from pygls.workspace import PositionCodec
+from pygls.workspace import PositionCodec, TextDocument
 
 from ldslint.checker import FileResult
 from ldslint.diagnostics import Diagnostic, Edit, Fix, Place
@@ -147,6 +147,22 @@ def test_hover_and_hints_show_the_conflict(editor, tmp_path):
     params = lsp.InlayHintParams(editor.document, EVERYTHING)
     hints = editor.call("text_document_inlay_hint_async", params)
     assert [(hint.label, hint.position) for hint in hints] == [("32-way", conflict.range.end)]
+
+
+def test_a_quick_fix_cures_the_race(editor, tmp_path):
+    (race,) = editor.open(tmp_path / "k.cl", RACY)
+
+    def actions(only):
+        params = lsp.CodeActionParams(editor.document, race.range, lsp.CodeActionContext([], only))
+        return editor.call("text_document_code_action_async", params)
+
+    assert not actions([lsp.CodeActionKind.Refactor])
+    (action,) = actions(None)
+    (edit,) = action.edit.changes[editor.uri]
+    buffer = TextDocument(editor.uri, RACY.replace("\f", " "))
+    buffer.apply_change(lsp.TextDocumentContentChangePartial(edit.range, edit.new_text))
+    editor.type(buffer.source)
+    assert editor.diagnostics() == []
 
 
 def test_a_changed_header_or_configuration_is_noticed(editor, tmp_path):
