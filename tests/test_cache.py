@@ -16,9 +16,9 @@ def checked(write, monkeypatch):
     monkeypatch.delenv("LDSLINT_CACHE_DIR")
     names = []
 
-    def check_file(source, config, real=run.check_file):
+    def check_file(source, *rest, real=run.check_file, **named):
         names.append(source.name)
-        return real(source, config)
+        return real(source, *rest, **named)
 
     monkeypatch.setattr(run, "check_file", check_file)
     return names

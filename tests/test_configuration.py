@@ -8,6 +8,7 @@ from snippets import RACY, RACY_UNLESS_SYNC, UNSIZED, codes, reverse, strided
 
 from ldslint.config.layer import CALLER_KEYS, read_layer
 from ldslint.config.project import Project
+from ldslint.settings import UsageError
 
 
 def settings(path="a.cl", **options):
@@ -213,3 +214,17 @@ def test_init_keeps_an_existing_configuration(cli, write):
     assert "pyproject.toml" in outcome.stderr
     assert not Path("ldslint.toml").exists()
     assert 'target = "gcn"' in cli("init", "-o", "-").stdout
+
+
+@pytest.mark.parametrize("key", CALLER_KEYS)
+def test_a_value_of_any_kind_is_accepted_or_explained(write, key):
+    scalars = [0, -1, 2**70, 1.5, True, "", " ", "a=b", "=", "\0", "[", "!", "\\", "9" * 5000]
+    nested = [[], {}, [[]], [{}], {"a": []}, {"": 1}, [{"name": 3}], [{"target": []}]]
+    explained = 0
+    for value in [*scalars, *nested, *([each] for each in scalars), *({"a": v} for v in scalars)]:
+        try:
+            Project(read_layer({key: value}, CALLER_KEYS, "", str)).config_for("a.cl")
+        except UsageError as error:
+            assert key in str(error)
+            explained += 1
+    assert explained > 0
