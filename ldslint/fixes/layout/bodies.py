@@ -1,0 +1,140 @@
+"""A function's typed body, indexed so that a value can be followed to its uses."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from ldslint.fixes.layout.refusal import Refusal
+from ldslint.frontend import ir
+from ldslint.frontend.folding import operands
+from ldslint.frontend.outline import Chunk
+from ldslint.frontend.program import Program
+from ldslint.frontend.tokens import SourceFault
+from ldslint.frontend.types import Pointer, Space
+
+Node: TypeAlias = ir.Expr | ir.Stmt
+
+_PURE_EFFECTS = frozenset(
+    (
+        *("pure", "arithmetic", "convert", "reinterpret", "local_id", "local_linear_id"),
+        *("local_size", "global_id", "global_linear_id", "global_size", "global_offset"),
+        *("group_id", "num_groups", "sub_group_id", "sub_group_local_id", "sub_group_size"),
+    )
+)
+
+
+class Body:
+    def __init__(self, program: Program, chunk: Chunk) -> None:
+        self.chunk = chunk
+        try:
+            self.function = program.function(chunk)
+            self.nodes = list(walk(self.function.body))
+        except SourceFault as fault:
+            raise Refusal("a function that may use it cannot be read", fault.span) from None
+        self.parent = {child: node for node in self.nodes for child in _children(node)}
+        self.names: dict[ir.Variable, list[ir.Name]] = defaultdict(list)
+        for node in self.nodes:
+            if isinstance(node, ir.Name):
+                self.names[node.variable].append(node)
+        declared = [node.variable for node in self.nodes if isinstance(node, ir.Declare)]
+        self.variables = [*self.function.parameters, *declared]
+
+    def is_constant(self, variable: ir.Variable) -> bool:
+        """Whether it keeps its first value."""
+        for name in self.names[variable]:
+            place = self.outermost_part(name)
+            user = self.parent[place]
+            if isinstance(user, ir.AddressOf) or getattr(user, "target", None) is place:
+                return False
+        return True
+
+    def outermost_part(self, place: ir.Expr) -> ir.Expr:
+        """`a.b.x`, given `a`."""
+        while isinstance(user := self.parent[place], ir.Member | ir.Swizzle) and user.base is place:
+            place = user
+        return place
+
+    def is_stable(self, expr: ir.Expr) -> bool:
+        """Whether its text has the same value in any later statement of its block."""
+        if not is_pure(expr):
+            return False
+        for node in walk(expr):
+            if isinstance(node, ir.Deref | ir.Call):
+                return False
+            if isinstance(node, ir.Name):
+                variable = node.variable
+                is_shadowed = any(v.name == variable.name for v in self.variables if v != variable)
+                is_own = variable.space is Space.PRIVATE or variable.is_const
+                if is_shadowed or not is_own or not self.is_constant(variable):
+                    return False
+        return True
+
+
+def _children(node: Node) -> list[Node]:
+    match node:
+        case ir.Block():
+            return [*node.body]
+        case ir.If():
+            return [node.test, node.then, node.otherwise]
+        case ir.Loop():
+            return [node.body]
+        case ir.Evaluate():
+            return [node.expr]
+        case ir.Declare():
+            return [node.initial] if node.initial else []
+        case ir.Then():
+            return [node.before, node.value]
+    return [*operands(node)] if isinstance(node, ir.Expr) else []
+
+
+def walk(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        yield (node := pending.pop())
+        pending += reversed(_children(node))
+
+
+def is_pure(expr: ir.Expr) -> bool:
+    """Whether evaluating it twice is as good as once."""
+    return not any(isinstance(node, ir.Assign) or _has_effect(node, ()) for node in walk(expr))
+
+
+def _has_effect(node: Node, callers: tuple[ir.Function, ...]) -> bool:
+    """Assignments aside."""
+    if isinstance(node, ir.Builtin):
+        return node.effect not in _PURE_EFFECTS
+    if isinstance(node, ir.Call):
+        return node.function in callers or _function_has_effect(node.function, callers)
+    return isinstance(node, ir.Location) and node.volatile
+
+
+def _function_has_effect(function: ir.Function, callers: tuple[ir.Function, ...]) -> bool:
+    if any(isinstance(parameter.type, Pointer) for parameter in function.parameters):
+        return True
+    try:
+        nodes = list(walk(function.body))
+    except SourceFault:
+        return True
+    targets = (node.target for node in nodes if isinstance(node, ir.Assign))
+    if any(getattr(target, "space", None) is not Space.PRIVATE for target in targets):
+        return True
+    return any(_has_effect(node, (*callers, function)) for node in nodes)
+
+
+def reads_local(expr: ir.Expr) -> bool:
+    spaces = (node.space for node in walk(expr) if isinstance(node, ir.Location))
+    return any(space in (Space.LOCAL, Space.GENERIC) for space in spaces)
+
+
+def as_written(expr: ir.Expr) -> ir.Expr:
+    """Without the conversions that the language adds."""
+    while isinstance(expr, ir.Convert) and expr.extent is expr.operand.extent:
+        expr = expr.operand
+    return expr
+
+
+def literal_of(expr: ir.Expr) -> int | None:
+    expr = as_written(expr)
+    return expr.value if isinstance(expr, ir.Literal) and isinstance(expr.value, int) else None

@@ -1,0 +1,106 @@
+"""Finds the sizes in declarations, and the place for a new `#define`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+
+from ldslint.fixes.layout import formulas
+from ldslint.fixes.layout.bodies import literal_of
+from ldslint.fixes.layout.census import Census, census_of
+from ldslint.fixes.layout.layouts import Padding, Shape
+from ldslint.fixes.layout.refusal import Refusal
+from ldslint.fixes.layout.spelling import Editor, Run
+from ldslint.fixes.layout.uses import Holder, Uses
+from ldslint.frontend import ir
+from ldslint.frontend.outline import Chunk
+from ldslint.frontend.program import Program
+from ldslint.frontend.tokens import SourceFault, span_of
+from ldslint.source import Span
+
+_COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
+
+
+def dimensions(chunk: Chunk, variable: ir.Variable) -> list[Run]:
+    """What stands in the brackets of `a[4][8]`, or of `(*a)[8]`."""
+    at = variable.extent.first + 1
+    at += chunk.texts[at : at + 2] == [")", "["]
+    found = []
+    while chunk.texts[at] == "[":
+        found.append(Run(chunk, at + 1, chunk.partner[at] - 1))
+        at = chunk.partner[at] + 1
+    return found
+
+
+def dimension_of(holder: Holder, level: int, shape: Shape, uses: Uses) -> Run:
+    """Where the array, or a pointer to its rows, states the length of that dimension."""
+    variable, function = holder.variable, holder.body.function
+    found = dimensions(holder.body.chunk, variable)
+    if len(found) < len(shape.counts) - 1 - holder.level:
+        raise Refusal("a typedef gives its size", variable.extent.span)
+    has_prototype = len(uses.program.syntax.outline.by_name[function.name]) > 1
+    if has_prototype and variable in function.parameters:
+        raise Refusal(f"a prototype of `{function.name}` repeats its size", variable.extent.span)
+    return found[level - len(shape.counts)]
+
+
+def is_settled(runs: Sequence[Run], program: Program) -> bool:
+    """Whether neither a build option nor a guess reaches them, even through an enumerator."""
+    tokens = [token for run in runs for token in run.tokens]
+    outline = program.syntax.outline
+    for name in {token.text for token in tokens}:
+        named = [chunk for first in outline.by_name.get(name, ()) for chunk in outline.reach(first)]
+        tokens += [token for chunk in named for token in chunk.tokens]
+    is_guessed = any(token.text in program.guesses.missing for token in tokens)
+    return not is_guessed and census_of(program).is_settled(tokens)
+
+
+def enlarge(editor: Editor, size: Run, layout: Padding, uses: Uses) -> None:
+    """Makes room in a flat array: `H * W` becomes `H * (W + 1)`, and `N` becomes `N + N / 32`."""
+    if factor := _last_factor(size, layout.width, uses):
+        formulas.grow(editor, editor.phrase(factor), layout.extra)
+        return
+    phrase = editor.phrase(size)
+    opener = "" if formulas.is_summand(phrase) else "("
+    spare = f"{phrase.operand} / {layout.width}{formulas.times(layout.extra)}"
+    editor.wrap(phrase, opener, f"{')' * len(opener)} + {spare}")
+
+
+def _last_factor(size: Run, value: int, uses: Uses) -> Run | None:
+    """In a size of the form `a * b`, written in the declaration itself and in every build."""
+    texts = [token.text for token in size.tokens]
+    if len(texts) != 3 or texts[1] != "*" or size.tokens[1].use:
+        return None
+    if not is_settled([size], uses.program):
+        return None
+    for at in (2, 0):
+        try:
+            if literal_of(uses.program.expression(texts[at], uses.kernel.function)) == value:
+                return Run(size.chunk, size.first + at, size.first + at)
+        except SourceFault:
+            continue
+    return None
+
+
+def above(functions: Collection[Chunk], census: Census) -> Span:
+    """A line start before these functions and their comments, in no `#if` that they leave."""
+    spans = [span_of([chunk.tokens[0], chunk.tokens[-1]]) for chunk in functions]
+    source, start = spans[0].source, min(span.start for span in spans)
+    file = census.files[source]
+    depth = 0
+    for word in file.directives_in(Span(source, start, max(span.end for span in spans))):
+        depth += word.startswith("if") - (word == "endif")
+        if depth < 0 or (not depth and word.startswith("el")):
+            raise Refusal("an `#if` divides the functions that use it", spans[0])
+    index = file.index(start)
+    previous_end = file.tokens[index - 1].end if index else 0
+    row = source.position(start).row
+    for comment in reversed(list(_COMMENT.finditer(source.code, previous_end, start))):
+        first, last = (source.position(offset).row for offset in comment.span())
+        if last < row - 1 or source.line_starts[first - 1] < previous_end:
+            break
+        row = first
+    at = source.line_starts[row - 1]
+    if at < previous_end or any(span.source is not source for span in spans):
+        raise Refusal("there is no place for a macro above its uses", spans[0])
+    return Span(source, at, at)

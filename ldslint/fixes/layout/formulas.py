@@ -1,0 +1,102 @@
+"""The words of a layout: each edit as a person would write it."""
+
+from __future__ import annotations
+
+from ldslint.fixes.layout.indexes import Product
+from ldslint.fixes.layout.layouts import Padding, Shuffle
+from ldslint.fixes.layout.spelling import Editor, Phrase, Run
+
+_TIGHTER_THAN_A_SUM = frozenset("+-*/%()[]")
+
+
+def quotient(operand: str, divisor: int) -> str:
+    """A shift where one will do, since a signed division costs several instructions."""
+    if divisor & divisor - 1:
+        return f"({operand} / {divisor})"
+    return f"({operand} >> {divisor.bit_length() - 1})" if divisor > 1 else operand
+
+
+def flat_tail(index: str, layout: Padding | Shuffle) -> str:
+    """What follows `index` to make the new index of it."""
+    if isinstance(layout, Padding):
+        return f" + {quotient(index, layout.width)}{times(layout.extra)}"
+    return f" ^ {_key(quotient(index, layout.width << layout.drop), layout, is_small=False)}"
+
+
+def times(factor: int) -> str:
+    return f" * {factor}" if factor > 1 else ""
+
+
+def _key(row: str, layout: Shuffle, *, is_small: bool) -> str:
+    masked = row if is_small else f"({row} & {layout.mask})"
+    return f"({masked} << {layout.lift})" if layout.lift else masked
+
+
+def _extend(editor: Editor, phrase: Phrase, tail: str, *, is_operand: bool) -> None:
+    inner, outer = not is_operand, not phrase.run.is_enclosed
+    editor.wrap(phrase, "(" * (inner + outer), ")" * inner + tail + ")" * outer)
+
+
+def is_summand(phrase: Phrase) -> bool:
+    """Whether ` + 1` after it adds one."""
+    texts = [token.text for token in (*phrase.tokens, *phrase.run.tokens)]
+    is_arithmetic = all(t in _TIGHTER_THAN_A_SUM or t.replace("_", "a").isalnum() for t in texts)
+    return phrase.is_primary or (is_arithmetic and phrase.context is None)
+
+
+def grow(editor: Editor, phrase: Phrase, extra: int) -> None:
+    if _is_number(phrase.text):
+        editor.replace(phrase, str(int(phrase.text) + extra))
+    else:
+        _extend(editor, phrase, f" + {extra}", is_operand=is_summand(phrase))
+
+
+def _is_number(text: str) -> bool:
+    return text.isascii() and text.isdigit() and text[0] != "0"
+
+
+def widen(editor: Editor, product: Product, extra: int) -> None:
+    chunk = product.step.body.chunk
+    if not product.is_shift:
+        grow(editor, editor.phrase(Run.of(chunk, product.constant)), extra)
+        return
+    runs = (Run.of(chunk, each) for each in (product.node, product.row, product.constant))
+    whole, row, count = editor.phrases_together(*runs)
+    pitch = product.pitch + extra if _is_number(count.text) else f"((1 << {count.text}) + {extra})"
+    editor.replace(whole, f"{row.operand} * {pitch}")
+
+
+def shuffle(
+    editor: Editor,
+    column: Phrase,
+    row: Phrase,
+    layout: Shuffle,
+    modulus: str | None,
+    *,
+    is_small: bool,
+) -> None:
+    if modulus:
+        opener = "" if is_summand(column) else "("
+        tail = f"{')' * len(opener)} + {row.operand}) % {modulus}"
+        editor.wrap(column, f"({opener}", tail)
+        return
+    key = _key(quotient(row.operand, 1 << layout.drop), layout, is_small=is_small)
+    _extend(editor, column, f" ^ {key}", is_operand=column.is_primary)
+
+
+def map_in_place(editor: Editor, index: Phrase, layout: Padding | Shuffle) -> None:
+    is_operand = is_summand(index) if isinstance(layout, Padding) else index.is_primary
+    _extend(editor, index, flat_tail(index.operand, layout), is_operand=is_operand)
+
+
+def call(editor: Editor, index: Phrase, macro: str) -> None:
+    editor.wrap(index, f"{macro}(", ")")
+
+
+def definition(macro: str, array: str, layout: Padding | Shuffle) -> str:
+    if isinstance(layout, Padding):
+        comment = f"Spreads `{array}` over the banks."
+    else:
+        block = (layout.mask + 1) << layout.lift
+        comment = f"Spreads `{array}` over the banks; its length must be a multiple of {block}."
+    return f"/* {comment} */\n#define {macro}(i) ((i){flat_tail('(i)', layout)})\n\n"

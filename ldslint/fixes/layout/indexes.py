@@ -1,0 +1,140 @@
+"""Takes indexes apart into rows and columns, and checks that columns stay in their rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from ldslint.fixes.layout.bodies import as_written, literal_of
+from ldslint.fixes.layout.ranges import Range, Ranges
+from ldslint.fixes.layout.refusal import Refusal
+from ldslint.fixes.layout.spelling import Run
+from ldslint.fixes.layout.uses import Step, Use
+from ldslint.frontend import ir
+from ldslint.frontend.types import Integer
+
+
+class Product(NamedTuple):
+    """An addend that is a multiple of `pitch`."""
+
+    step: Step
+    node: ir.Expr  # the multiplication or shift
+    row: ir.Expr
+    constant: ir.Expr
+    pitch: int
+
+    @property
+    def is_shift(self) -> bool:
+        return isinstance(self.node, ir.Binary) and self.node.op == "<<"
+
+    def as_row(self) -> Step:
+        if self.node is not as_written(self.step.expr):
+            raise Refusal("a row is the product of several factors", self.node.extent.span)
+        return replace(self.step, expr=self.row)
+
+
+class Cell(NamedTuple):
+    """A flat index as `rows * pitch + columns`."""
+
+    rows: list[Product]
+    columns: list[Step]
+
+
+def addends(steps: Iterable[Step]) -> Iterator[Step]:
+    for step in steps:
+        expr = as_written(step.expr)
+        if isinstance(expr, ir.Binary) and expr.op in "+-" and isinstance(expr.type, Integer):
+            sign = 1 if expr.op == "+" else -1
+            right = replace(step, expr=expr.right, factor=sign * step.factor)
+            yield from addends([replace(step, expr=expr.left), right])
+        else:
+            yield step
+
+
+def products(step: Step, expr: ir.Expr | None = None) -> Iterator[Product]:
+    """Each constant factor of an addend."""
+    node = as_written(expr or step.expr)
+    if isinstance(node, ir.Binary) and node.op == "<<":
+        if (count := literal_of(node.right)) is not None and 0 < count < 31:
+            yield Product(step, node, node.left, node.right, 1 << count)
+    elif isinstance(node, ir.Binary) and node.op == "*":
+        for row, constant in ((node.left, node.right), (node.right, node.left)):
+            if pitch := literal_of(constant):
+                yield Product(step, node, row, constant, pitch)
+            else:
+                yield from products(step, constant)
+
+
+def cell_of(use: Use, pitch: int) -> Cell:
+    cell = Cell([], [])
+    for step in addends(use.steps):
+        row = next((product for product in products(step) if product.pitch == pitch), None)
+        if row and abs(step.factor) == 1:
+            cell.rows.append(row)
+        else:
+            cell.columns.append(step)
+    return cell
+
+
+def sum_range(steps: Iterable[Step], ranges: Ranges) -> Range | None:
+    low = high = 0
+    for step in steps:
+        if (possible := ranges.of(step.expr).possible) is None:
+            return None
+        ends = sorted(step.factor * end for end in possible)
+        low, high = low + ends[0], high + ends[1]
+    return Range(low, high)
+
+
+def prove_within(steps: Sequence[Step], limit: int, ranges: Ranges) -> None:
+    total = sum_range(steps, ranges)
+    if total is None or total.low < 0 or total.high >= limit:
+        span = steps[-1].expr.extent.span if steps else None
+        raise Refusal("an index may run past the end of its row", span)
+
+
+def check_subscripts(use: Use, counts: Sequence[int], ranges: Ranges) -> bool:
+    """Whether it took a proof to keep each subscript inside its dimension.
+
+    The language demands that of `a[y][x]`, so only a value seen outside counts against it.
+    Pointers and `a[0][i]` are how programs walk across rows, so those need the proof.
+    """
+    is_proved = False
+    for level in range(1, len(counts)):
+        steps = use.at(level)
+        limit = counts[level] - (use.length - 1 if level == len(counts) - 1 else 0)
+        is_direct = (
+            len(steps) == 1 and steps[0].is_subscript and len(steps[0].via) == len(use.steps[0].via)
+        )
+        outer = [step for step in use.steps if step.level < level]
+        if is_direct and use.length == 1 and any(literal_of(step.expr) != 0 for step in outer):
+            seen = ranges.of(steps[0].expr).seen
+            if seen and not 0 <= seen.low <= seen.high < limit:
+                raise Refusal("an index runs past the end of its row", steps[0].expr.extent.span)
+        else:
+            prove_within(steps, limit, ranges)
+            is_proved = True
+    return is_proved
+
+
+def moving(steps: Sequence[Step]) -> list[Step]:
+    """Without the zeros, unless there is nothing else."""
+    return [step for step in steps if literal_of(step.expr) != 0] or list(steps[-1:])
+
+
+def one_run(steps: Sequence[Step]) -> Run:
+    """The steps as the one sum that the source spells."""
+    runs = [Run.of(step.body.chunk, step.expr) for step in steps]
+    is_joined = all(
+        left.chunk is right.chunk
+        and left.last + 2 == right.first
+        and right.neighbours[0].text == {1: "+", -1: "-"}.get(step.factor)
+        for (left, right), step in zip(pairwise(runs), steps[1:], strict=True)
+    )
+    # Of three addends, two narrow ones would now be added first, and could wrap.
+    is_uniform = len(steps) <= 2 or len({step.expr.type.size for step in steps}) == 1
+    if steps[0].factor != 1 or not is_joined or not is_uniform:
+        raise Refusal("an index is added up in several places", steps[-1].expr.extent.span)
+    return runs[0]._replace(last=runs[-1].last)

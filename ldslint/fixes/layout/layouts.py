@@ -1,0 +1,165 @@
+"""Ways to rearrange an array. Each maps byte addresses one-to-one, by construction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from math import gcd, prod
+from typing import TypeAlias
+
+from ldslint.engine.terms import Lanes
+from ldslint.engine.trace import Region
+from ldslint.frontend.types import Array, Struct, Type
+from ldslint.hardware.description import WORD
+
+# Stands for the size of an argument that nobody stated.
+_ANY_SIZE = 1 << 16
+
+
+@dataclass(frozen=True)
+class Shape:
+    element: Type
+    counts: tuple[int, ...]  # outermost first
+
+    @classmethod
+    def of(cls, region: Region) -> Shape:
+        of = region.type
+        counts = [(region.size or _ANY_SIZE) // max(of.size, 1)] if region.is_argument else []
+        while isinstance(of, Array):
+            counts.append(of.count)
+            of = of.element
+        return cls(of, tuple(counts))
+
+    @property
+    def is_flat(self) -> bool:
+        return len(self.counts) == 1
+
+    @property
+    def size(self) -> int:
+        return prod(self.counts) * self.element.size
+
+
+@dataclass(frozen=True)
+class Padding:
+    """`extra` unused elements after every `width`. In a flat array, that is also a skew."""
+
+    shape: Shape
+    width: int
+    extra: int
+    level: int = 0  # the dimension that grows; its entries are the "elements"
+
+    @property
+    def _unit(self) -> int:
+        return prod(self.shape.counts[self.level + 1 :]) * self.shape.element.size
+
+    @property
+    def granule(self) -> int:
+        """Aligned runs of this many bytes stay together and aligned."""
+        return gcd(self.width, self.extra) * self._unit
+
+    @property
+    def added_bytes(self) -> int:
+        return self.shape.size // (self.width * self._unit) * self.extra * self._unit
+
+    def move(self, address: Lanes) -> Lanes:
+        return address + address // (self.width * self._unit) * (self.extra * self._unit)
+
+
+@dataclass(frozen=True)
+class StructPadding:
+    shape: Shape
+    extra: int  # bytes
+
+    @property
+    def granule(self) -> int:
+        return gcd(self.shape.element.size, self.extra)
+
+    @property
+    def added_bytes(self) -> int:
+        return prod(self.shape.counts) * self.extra
+
+    def move(self, address: Lanes) -> Lanes:
+        return address + address // self.shape.element.size * self.extra
+
+
+@dataclass(frozen=True)
+class Shuffle:
+    """Permutes each row of `width` elements, by the index at `level` or a flat array's row.
+
+    The column becomes `column ^ (((row >> drop) & mask) << lift)`, or, without a mask,
+    `(column + row) % width`. Neither changes the row, so both can be undone.
+    """
+
+    shape: Shape
+    width: int
+    level: int = 0
+    mask: int = 0
+    drop: int = 0
+    lift: int = 0
+    added_bytes: int = 0
+
+    @property
+    def rows(self) -> int:
+        counts = self.shape.counts
+        return -(-counts[0] // self.width) if self.shape.is_flat else counts[self.level]
+
+    @property
+    def granule(self) -> int:
+        return self.shape.element.size << self.lift
+
+    def move(self, address: Lanes) -> Lanes:
+        shape = self.shape
+        index = address // shape.element.size
+        stride = self.width if shape.is_flat else prod(shape.counts[self.level + 1 :])
+        row, column = index // stride % self.rows, index % self.width
+        if self.mask:
+            moved = column ^ (row >> self.drop & self.mask) << self.lift
+        else:
+            moved = (column + row) % self.width
+        return address + (moved - column) * shape.element.size
+
+
+Layout: TypeAlias = Padding | StructPadding | Shuffle
+
+
+def layouts_of(shape: Shape, pitches: Iterable[int], bank_bytes: int) -> list[Layout]:
+    """`pitches` are the row lengths that the indexes of a flat array spell out."""
+    size, counts = shape.element.size, shape.counts
+    per_word = max(WORD // size, 1)
+    per_pass = 1 << max(bank_bytes // size, 2).bit_length() - 1
+    found: list[Layout] = []
+    if isinstance(shape.element, Struct):
+        step = shape.element.align
+        found += [StructPadding(shape, n * step) for n in (1, 2, 4) if n * step <= size]
+    if shape.is_flat:
+        skews = [per_pass << n for n in range(6)]
+        for width in sorted({*pitches, *skews}):
+            if 1 < width < counts[0]:
+                is_row = width in pitches
+                found += _paddings(shape, width, 0, per_word, (1, 2, 4, 8) if is_row else (1, 2, 4))
+                found += _swizzles(shape, width, 0, per_pass, range(3 if is_row else 1))
+        return found
+    found += _paddings(shape, counts[-1], len(counts) - 1, per_word, (1, 2, 3, 4, 8, 16))
+    for level in range(len(counts) - 1):
+        found += [Padding(shape, counts[level], 1, level)] if level else []
+        found += _swizzles(shape, counts[-1], level, per_pass, range(3))
+        found.append(Shuffle(shape, counts[-1], level))
+    return found
+
+
+def _paddings(
+    shape: Shape, width: int, level: int, per_word: int, words: Iterable[int]
+) -> list[Layout]:
+    return [Padding(shape, width, n * per_word, level) for n in words if n * per_word <= width]
+
+
+def _swizzles(
+    shape: Shape, width: int, level: int, per_pass: int, drops: Iterable[int]
+) -> Iterator[Layout]:
+    # Elements move within aligned blocks, which must tile each row and the whole array.
+    block = gcd(width, shape.counts[-1], per_pass)
+    finest = max(WORD // shape.element.size, 1).bit_length() - 1
+    for drop in drops:
+        for lift in range(finest, finest + 5):
+            if block >> lift > 1:
+                yield Shuffle(shape, width, level, (block >> lift) - 1, drop, lift)

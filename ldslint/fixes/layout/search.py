@@ -1,0 +1,157 @@
+"""Ranks the layouts of one array, and offers those that can be written into the source."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ldslint.analysis.results import KernelAnalysis
+from ldslint.costs.footprint import known_sizes
+from ldslint.costs.sites import site_costs
+from ldslint.engine.trace import Region
+from ldslint.fixes.candidate import Candidate
+from ldslint.fixes.layout import wording
+from ldslint.fixes.layout.layouts import Layout, Padding, Shape, StructPadding, layouts_of
+from ldslint.fixes.layout.refusal import Refusal
+from ldslint.fixes.layout.rewriter import Rewrite, Rewriter
+from ldslint.fixes.layout.structs import padded_struct
+from ldslint.fixes.layout.workload import Cost, Workload
+from ldslint.frontend.types import Struct, element_of, is_guessed
+from ldslint.hardware.description import WORD, Target
+from ldslint.hardware.occupancy import occupancy
+
+# Costs come from a sample, so those that are this close count as equal.
+_TIE = 1.02
+# An edit must save this share of the array's wasted cycles to be worth reading.
+_LEAST_SAVING = 0.25
+
+
+class _Option(NamedTuple):
+    layout: Layout
+    cost: Cost
+
+
+def layout_candidates(
+    kernel: KernelAnalysis, region: Region, target: Target
+) -> Iterator[Candidate]:
+    """Best first. Where no layout can be written, the one candidate is advice."""
+    shape = Shape.of(region)
+    if kernel.trace is None or kernel.launcher is None or not (shape.counts and shape.size):
+        return iter(())
+    return _Search(kernel, region, shape, target).candidates()
+
+
+class _Search:
+    def __init__(
+        self, kernel: KernelAnalysis, region: Region, shape: Shape, target: Target
+    ) -> None:
+        assert kernel.trace is not None and kernel.launcher is not None
+        self._kernel, self._trace, self._launcher = kernel, kernel.trace, kernel.launcher
+        self._region, self._shape, self._target = region, shape, target
+        self._refusals: dict[Layout, Refusal] = {}
+        self._sizes = known_sizes(self._trace)
+
+    def candidates(self) -> Iterator[Candidate]:
+        options, is_offered = self._options(), False
+        pending = options
+        while pending:
+            tied = [each for each in pending if each.cost.cycles <= _TIE * pending[0].cost.cycles]
+            pending = pending[len(tied) :]
+            written = [(each, rewrite) for each in tied for rewrite in self._rewrites(each.layout)]
+            for option, rewrite in sorted(written, key=_effort):
+                is_offered = True
+                yield self._candidate(option, rewrite)
+        if not is_offered:
+            yield from self._advice(options)
+
+    @cached_property
+    def _workload(self) -> Workload:
+        costs = site_costs(self._trace, self._target)
+        return Workload([c for c in costs if c.site.region is self._region], self._shape.size)
+
+    @cached_property
+    def _rewriter(self) -> Rewriter | Refusal:
+        unclear = [gap for gap in self._trace.gaps if gap.hides_effects]
+        for gap in filter(None, (self._kernel.skipped, *unclear)):
+            return Refusal("part of the kernel was not understood", gap.span)
+        if is_guessed(self._shape.element) and self._region.is_argument:
+            return Refusal("its type is unknown")
+        try:
+            return Rewriter(self._launcher, self._region, self._shape)
+        except Refusal as refusal:
+            return refusal
+
+    def _options(self) -> list[_Option]:
+        rewriter, now = self._rewriter, self._workload.cost()
+        pitches = rewriter.pitches if isinstance(rewriter, Rewriter) else set()
+        bank_bytes = WORD * self._target.banking("load", WORD).banks
+        layouts = layouts_of(self._shape, pitches, bank_bytes)
+        options = [_Option(layout, self._workload.cost(layout)) for layout in layouts]
+        most = now.cycles - _LEAST_SAVING * now.wasted
+        better = [o for o in options if o.cost.cycles <= most and o.cost.cycles < now.cycles]
+        return sorted(better, key=lambda option: option.cost.cycles)
+
+    def _rewrites(self, layout: Layout) -> Iterator[Rewrite]:
+        for way in self._ways(layout):
+            try:
+                rewrite = way()
+                if not self._keeps_occupancy(rewrite.added_bytes):
+                    raise Refusal("fewer groups would fit a compute unit")
+            except Refusal as refusal:
+                self._refusals[layout] = refusal
+            else:
+                yield rewrite
+
+    def _ways(self, layout: Layout) -> list[Callable[[], Rewrite]]:
+        if isinstance(layout, StructPadding):
+            return [lambda: self._pad_struct(layout)]
+        if isinstance(self._rewriter, Refusal):
+            self._refusals[layout] = self._rewriter
+            return []
+        return list(self._rewriter.ways(layout))
+
+    def _pad_struct(self, layout: StructPadding) -> Rewrite:
+        struct = self._shape.element
+        assert isinstance(struct, Struct)
+        changes = padded_struct(self._launcher.program, struct, layout.extra)
+        alike = sum(size for each, size in self._sizes.items() if element_of(each.type) is struct)
+        return Rewrite(changes, alike // struct.size * layout.extra)
+
+    def _keeps_occupancy(self, added: int) -> bool:
+        used, items = sum(self._sizes.values()), self._trace.launch.items
+        for target in self._kernel.targets if added else ():
+            old, new = (occupancy(target, items, size) for size in (used, used + added))
+            if used + added > target.max_group_bytes or (old and new and new.groups < old.groups):
+                return False
+        return True
+
+    def _candidate(self, option: _Option, rewrite: Rewrite) -> Candidate:
+        layout, degree = option.layout, option.cost.degree
+        action = wording.action(self._region.name, layout, is_by_rows=rewrite.is_by_rows)
+        help_text = wording.effect(action, degree, rewrite.added_bytes)
+        if not self._shape.is_flat and (usual := self._usual_padding_leaves()) > degree:
+            pitch = self._shape.counts[-1] + 1
+            help_text = f"a row pitch of {pitch} would leave {usual}-way; {help_text}"
+        return Candidate(action, tuple(rewrite.changes), help_text, degree, rewrite.rests_on_build)
+
+    def _usual_padding_leaves(self) -> int:
+        counts = self._shape.counts
+        return self._workload.cost(Padding(self._shape, counts[-1], 1, len(counts) - 1)).degree
+
+    def _advice(self, options: list[_Option]) -> Iterator[Candidate]:
+        fitting = [each for each in options if self._keeps_occupancy(each.layout.added_bytes)]
+        if not (options := fitting or options):
+            return
+        # Advice is followed by hand, where a padding is easier to get right than a swizzle.
+        tied = [each for each in options if each.cost.cycles <= _TIE * options[0].cost.cycles]
+        layout, cost = min(tied, key=lambda o: (not o.layout.added_bytes, o.layout.added_bytes))
+        action = wording.action(self._region.name, layout, is_by_rows=not self._shape.is_flat)
+        text = wording.advice(action, cost.degree, self._region, layout, self._refusals[layout])
+        yield Candidate(action, help=text, degree=cost.degree)
+
+
+def _effort(written: tuple[_Option, Rewrite]) -> tuple[bool, int, int, int]:
+    option, rewrite = written
+    size = sum(len(text) for _, text in rewrite.changes)
+    return rewrite.rests_on_build, option.cost.degree, size, rewrite.added_bytes

@@ -1,0 +1,108 @@
+"""Adds a member to a struct, once it is shown that nothing depends on the struct's size."""
+
+from __future__ import annotations
+
+from ldslint.fixes.candidate import Change
+from ldslint.fixes.layout.bodies import Body
+from ldslint.fixes.layout.census import census_of
+from ldslint.fixes.layout.refusal import Refusal
+from ldslint.fixes.layout.uses import stays_in_element
+from ldslint.frontend import ir
+from ldslint.frontend.outline import Chunk
+from ldslint.frontend.program import Program
+from ldslint.frontend.types import Array, Pointer, Space, Struct, Type
+from ldslint.source import Span
+
+_QUALIFIERS = ("*", "const", "volatile", "restrict")
+
+
+def padded_struct(program: Program, struct: Struct, extra: int) -> list[Change]:
+    """Raises `Refusal`."""
+    outline, census = program.syntax.outline, census_of(program)
+    homes = outline.by_name.get(struct.name, [])
+    if struct.is_union or len(homes) != 1 or homes[0].texts.count("{") != 1:
+        raise Refusal(f"`{struct.name}` is not one plain struct outside the functions")
+    home = homes[0]
+    opener = home.texts.index("{")
+    close = home.partner[opener]
+    after = home.texts[close + 1 : -1]
+    if home.texts[0] not in ("typedef", "struct") or len(after) != (home.texts[0] == "typedef"):
+        raise Refusal(f"`{struct.name}` has attributes or several names", home.tokens[0].span)
+    names = {name.removeprefix("struct ") for name in home.declares}
+    for name in sorted(names):
+        for token in census.hidden(name):
+            raise Refusal(f"another build may use `{name}` in other ways", token.span)
+    for chunk in outline.chunks:
+        if chunk is not home and not names.isdisjoint(chunk.words):
+            _check_user(program, chunk, struct, names)
+    return [_new_member(program, home, close, struct, extra)]
+
+
+def _is_made_of(of: Type, struct: Struct) -> bool:
+    while isinstance(of, Array | Pointer):
+        of = of.element if isinstance(of, Array) else of.target
+    return isinstance(of, Struct) and of.fields is struct.fields
+
+
+def _check_user(program: Program, chunk: Chunk, struct: Struct, names: set[str]) -> None:
+    def refuse(what: str, span: Span) -> Refusal:
+        return Refusal(f"`{struct.name}` {what}", span)
+
+    if chunk.body is None:
+        raise refuse("is used outside functions", chunk.tokens[0].span)
+    body = Body(program, chunk)
+    variables = [v for v in body.variables if _is_made_of(v.type, struct)]
+    for variable in variables:
+        space = variable.type.space if isinstance(variable.type, Pointer) else variable.space
+        is_from_host = body.function.is_kernel and variable in body.function.parameters
+        if is_from_host or space in (Space.GLOBAL, Space.CONSTANT):
+            raise refuse("is shared with the host", variable.extent.span)
+        for token in census_of(program).hidden(variable.name, body.function.whole.span):
+            raise refuse("may be used in other ways in another build", token.span)
+    declared = {variable.extent.first for variable in variables} | {chunk.name_at}
+    known = declared | {node.extent.first for nodes in body.names.values() for node in nodes}
+    words = {variable.name for variable in variables}
+    for at, text in enumerate(chunk.texts):
+        following = at + 1
+        while text in names and chunk.texts[following] in _QUALIFIERS:
+            following += 1
+        is_measured = text in words and at not in known
+        if is_measured or (text in names and following not in declared):
+            raise refuse("is measured, cast or built into another type", chunk.tokens[at].span)
+    for node in body.nodes:
+        if isinstance(node, ir.Expr) and _depends_on_size(node, struct, body):
+            raise refuse("is reached through a pointer of another type", node.extent.span)
+
+
+def _depends_on_size(node: ir.Expr, struct: Struct, body: Body) -> bool:
+    match node:
+        case ir.Convert():
+            return _is_made_of(node.type, struct) != _is_made_of(node.operand.type, struct)
+        case ir.Builtin():
+            return any(_is_made_of(argument.type, struct) for argument in node.arguments)
+        case ir.Member():
+            return _is_made_of(node.base.type, struct) and not stays_in_element(node, body)
+    return False
+
+
+def _new_member(program: Program, home: Chunk, close: int, struct: Struct, extra: int) -> Change:
+    last, brace = home.tokens[close - 1], home.tokens[close]
+    source = brace.source
+    file = census_of(program).files.get(source)
+    if last.use or brace.use or file is None or last.source is not source:
+        raise Refusal(f"a macro writes `{struct.name}`", brace.span)
+    if file.directives_in(Span(source, home.tokens[0].start, brace.start)):
+        raise Refusal(f"an `#if` changes `{struct.name}`", brace.span)
+    name = "pad"
+    while name in struct.fields or name in census_of(program).definitions:
+        name += "_"
+    size = struct.size + extra - max(f.offset + f.type.size for f in struct.fields.values())
+    member = f"uint {name};" if size == struct.align == 4 else f"uchar {name}[{size}];"
+    row, brace_row = last.span.location.row, brace.span.location.row
+    line_start = source.line_starts[brace_row - 1]
+    if row == brace_row or source.text[line_start : brace.start].strip():
+        return Span(source, last.end, last.end), f" {member}"
+    line = source.line(row)
+    indent = line[: len(line) - len(line.lstrip())]
+    text = f"{indent}{member} /* spreads neighbouring elements over the banks */\n"
+    return Span(source, line_start, line_start), text

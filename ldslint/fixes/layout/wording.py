@@ -1,0 +1,36 @@
+"""Says what a layout is, and what it does."""
+
+from ldslint.engine.trace import Region
+from ldslint.fixes.layout.formulas import flat_tail
+from ldslint.fixes.layout.layouts import Layout, Padding, StructPadding
+from ldslint.fixes.layout.refusal import Refusal
+
+
+def action(array: str, layout: Layout, *, is_by_rows: bool) -> str:
+    if isinstance(layout, StructPadding):
+        struct = layout.shape.element
+        return f"pad `{struct.name}` to {struct.size + layout.extra} bytes"
+    if not is_by_rows:
+        verb = "skew" if isinstance(layout, Padding) else "swizzle"
+        return f"{verb} each index of `{array}` to `i{flat_tail('i', layout)}`"
+    if not isinstance(layout, Padding):
+        return f"{'swizzle' if layout.mask else 'rotate'} the columns of `{array}` by the row"
+    if layout.level < len(layout.shape.counts) - 1:
+        return f"pad dimension {layout.level + 1} of `{array}` to {layout.width + layout.extra}"
+    return f"pad the rows of `{array}` to {layout.width + layout.extra} elements"
+
+
+def _left(degree: int) -> str:
+    return f"{degree}-way" if degree > 1 else "no conflict"
+
+
+def effect(action: str, degree: int, added_bytes: int) -> str:
+    return f"{action}, which leaves {_left(degree)} and adds {added_bytes or 'no'} bytes"
+
+
+def advice(action: str, degree: int, region: Region, layout: Layout, refusal: Refusal) -> str:
+    if region.is_argument and layout.added_bytes:
+        share = layout.added_bytes / layout.shape.size
+        size = f"{region.size + layout.added_bytes} bytes" if region.size else f"{share:.2%} more"
+        return f"{action}, and have the host pass {size}; that leaves {_left(degree)}"
+    return f"{action}, which leaves {_left(degree)}; not done for you, because {refusal}"
