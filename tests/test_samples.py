@@ -110,9 +110,11 @@ def damaged(data, rng):
 @pytest.mark.parametrize("name", FINDINGS)
 def test_damage_gives_a_located_message_and_never_a_fault(cli, write, name):
     rng = random.Random(name)
-    for _ in range(25):
+    # Only the full format searches for fixes, which is slow.
+    for form in ["full"] * 4 + ["concise"] * 21:
         data = damaged((SAMPLES / f"{name}.cl").read_bytes(), rng)
-        outcome = cli("check", write("damaged.cl", data), "--isolated", "--no-cache")
+        path = write("damaged.cl", data)
+        outcome = cli("check", path, "--isolated", "--no-cache", "--output-format", form)
         assert "internal fault" not in outcome.stderr, data.decode()
         if outcome.exit_code not in (0, 1):  # a damaged directive
             assert re.search(r"damaged\.cl:\d+:\d+: ", outcome.stderr), data.decode()
