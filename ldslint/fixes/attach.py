@@ -8,10 +8,11 @@ from ldslint.analysis.results import FileAnalysis
 from ldslint.config.resolved import FileConfig
 from ldslint.diagnostics import Diagnostic
 from ldslint.fixes.conflicts import conflict_remedies
+from ldslint.fixes.races.plan import race_remedies
 from ldslint.fixes.trial import Trials
 
 # Races come first, in case the allowance runs out.
-_FINDERS = (conflict_remedies,)
+_FINDERS = (race_remedies, conflict_remedies)
 
 
 def with_fixes(

@@ -8,6 +8,10 @@ from ldslint.fixes.candidate import Candidate
 from ldslint.fixes.patch import Patch
 
 
+def is_size_guessed(kernel: KernelAnalysis) -> bool:
+    return kernel.local_size_from in ("inferred", "hint")
+
+
 @dataclass(frozen=True)
 class Remedy:
     candidate: Candidate
@@ -25,7 +29,7 @@ class Remedy:
         is_unsafe = (
             candidate.is_unsafe
             or bool(kernel.missing)
-            or (self.rests_on_size and kernel.local_size_from in ("inferred", "hint"))
+            or (self.rests_on_size and is_size_guessed(kernel))
             or set(patch.originals) != {analysis.source.name}
         )
         edits = tuple(Edit(Place.of(span), text) for span, text in patch.changes)

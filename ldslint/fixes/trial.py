@@ -59,6 +59,12 @@ class Trials:
         except UsageError:
             return None  # a directive names something that the edit took away
 
+    def concluded(self, outcome: Outcome) -> Outcome | None:
+        """For a patch made in steps, whose last analysis may lack kernels that others reached."""
+        if _reached_kernels(outcome.patch, outcome.before) == outcome.after.settings.kernels:
+            return outcome
+        return self.run(outcome.patch, outcome.before)
+
     def harmless(self, outcome: Outcome) -> list[tuple[KernelAnalysis, KernelAnalysis]] | None:
         """Each kernel of each variant before and after, or None if the edit harms any."""
         pairs: list[tuple[KernelAnalysis, KernelAnalysis]] = []

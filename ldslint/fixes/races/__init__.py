@@ -1,0 +1,1 @@
+"""Fixes for races: barriers, fences and component stores."""

@@ -1,0 +1,171 @@
+"""Repeats steps until a kernel's races are gone, and offers them as one fix."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+from ldslint.diagnostics import Diagnostic, Place
+from ldslint.faults.fault import RACES, Fault, span_of
+from ldslint.fixes.candidate import Candidate
+from ldslint.fixes.patch import Patch
+from ldslint.fixes.races.stage import Stage
+from ldslint.fixes.races.steps import Incurable, Kind, accesses_of, next_step
+from ldslint.fixes.races.structure import is_uniform
+from ldslint.fixes.remedy import Remedy, is_size_guessed
+from ldslint.fixes.trial import Outcome, Trials
+from ldslint.frontend import ir
+from ldslint.source import Span
+
+_MOST_STEPS = 24
+_MOST_ATTEMPTS = 4
+# Large and prime, so that no test of a local id and no strided loop suits them by chance.
+_AWKWARD_SHAPES = ((1031, 1, 1), (67, 61, 1), (17, 13, 11))
+_WORDS: dict[Kind, tuple[str, str]] = {
+    "store": (
+        "store a vector's part through a scalar pointer",
+        "store {} vector parts through scalar pointers",
+    ),
+    "flag": ("make the barrier order local memory", "make {} barriers order local memory"),
+    "fence": ("turn the fence into a barrier", "turn {} fences into barriers"),
+    "statement": ("split a statement", "split {} statements"),
+    "branch": ("split a branch", "split branches"),
+    "barrier": ("add a barrier", "add {} barriers"),
+}
+
+# The two statements of a race, in the original text.
+_Ends = tuple[Span, Span]
+
+
+@dataclass
+class _Progress:
+    stage: Stage
+    patch: Patch = field(default_factory=Patch)
+    deeds: Counter[Kind] = field(default_factory=Counter)
+    is_unsafe: bool = False
+
+    @property
+    def races(self) -> list[Fault]:
+        return [race for fault in _race_faults(self.stage.kernel) for race in _members(fault)]
+
+    def ends(self, race: Fault) -> _Ends:
+        spans = []
+        for access in accesses_of(race):
+            statement = access.stack[-1]
+            node = statement.test if isinstance(statement, ir.If) else statement
+            spans.append(self.patch.origin(node.extent.span))
+        return spans[0], spans[1]
+
+
+def race_remedies(
+    diagnostics: Sequence[Diagnostic],
+    analysis: FileAnalysis,
+    kernel: KernelAnalysis,
+    trials: Trials,
+) -> Iterator[Remedy]:
+    """One remedy for all of a kernel's races, so that they can share barriers."""
+    shown = {(d.code, d.place): d for d in diagnostics if d.code in RACES}
+    if not shown or not trials.can_afford(analysis, kernel):
+        return
+    start = _Progress(Stage(analysis, kernel))
+    goals: list[tuple[Diagnostic, list[_Ends]]] = []
+    spared: list[_Ends] = []  # silenced, or beyond repair
+    for fault in _race_faults(kernel):
+        ends = [start.ends(race) for race in _members(fault)]
+        if diagnostic := shown.get((fault.rule, Place.of(span_of(fault.event)))):
+            goals.append((diagnostic, ends))
+        else:
+            spared += ends
+    for _ in range(_MOST_ATTEMPTS):
+        progress = _Progress(Stage(analysis, kernel))
+        try:
+            if goals and _advance(progress, spared, trials):
+                yield from _remedy(progress, goals, analysis, kernel, trials)
+            return
+        except Incurable as failure:
+            stuck = [progress.ends(race) for race in failure.races]
+            spared += stuck + [e for _, ends in goals if _any_match(ends, stuck) for e in ends]
+            goals = [goal for goal in goals if not _any_match(goal[1], stuck)]
+
+
+def _advance(progress: _Progress, spared: Sequence[_Ends], trials: Trials) -> bool:
+    """Whether only the spared races are left. Raises `Incurable`."""
+    for _ in range(_MOST_STEPS):
+        stage = progress.stage
+        races = [race for race in progress.races if not _any_match([progress.ends(race)], spared)]
+        if not races:
+            return bool(progress.deeds)
+        step = next_step(stage, races)
+        outcome = trials.run(Patch(step.edits), stage.analysis)
+        kernel = outcome and outcome.kernel(stage.kernel.name)
+        if not outcome or not kernel or kernel.trace is None:
+            return False
+        progress.stage, progress.patch = (
+            Stage(outcome.after, kernel),
+            progress.patch.then(outcome.patch),
+        )
+        progress.deeds.update(step.deeds)
+        progress.is_unsafe |= stage.is_unsafe
+    return False
+
+
+def _remedy(
+    progress: _Progress,
+    goals: Sequence[tuple[Diagnostic, list[_Ends]]],
+    analysis: FileAnalysis,
+    kernel: KernelAnalysis,
+    trials: Trials,
+) -> Iterator[Remedy]:
+    left = [progress.ends(race) for race in progress.races]
+    cured = [(diagnostic, ends) for diagnostic, ends in goals if not _any_match(ends, left)]
+    outcome = trials.concluded(Outcome(progress.patch, analysis, progress.stage.analysis))
+    if not cured or outcome is None or trials.harmless(outcome) is None:
+        return
+    after, origin = progress.stage.kernel, progress.patch.origin
+    doubts = [(origin(d.span), origin(d.other)) for d in after.findings.doubts if d.other]
+    is_unproved = any(_any_match(ends, doubts) for _, ends in cured)
+    candidate = Candidate(
+        _message(progress.deeds),
+        tuple(progress.patch.changes),
+        is_unsafe=progress.is_unsafe or is_unproved,
+    )
+    answers = tuple(diagnostic for diagnostic, _ in cured)
+    yield Remedy(candidate, answers, is_size_guessed(kernel) and _rests_on_size(progress))
+
+
+def _rests_on_size(progress: _Progress) -> bool:
+    """Whether a group of another size might part ways at one of the new barriers."""
+    stage = progress.stage
+    if not progress.deeds.keys() & {"barrier", "fence"}:
+        return False
+    rank = max(stage.kernel.trace.dimensions if stage.kernel.trace else (), default=0)
+    trace = stage.launcher.run(_AWKWARD_SHAPES[min(rank, 2)])
+    names = ((sync, sync.node.extent.tokens[0].spelling) for sync in trace.syncs)
+    new = (sync for sync, name in names if progress.patch.origin(name).text != name.text)
+    return trace.cut_short is not None or not all(is_uniform(sync, trace) for sync in new)
+
+
+def _message(deeds: Counter[Kind]) -> str:
+    *first, last = (_WORDS[k][deeds[k] > 1].format(deeds[k]) for k in _WORDS if deeds[k])
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def _race_faults(kernel: KernelAnalysis) -> list[Fault]:
+    return [fault for fault in kernel.findings.faults if fault.rule in RACES]
+
+
+def _members(fault: Fault) -> list[Fault]:
+    return [race for race in (fault, *fault.alike) if race.rule in RACES]
+
+
+def _any_match(some: Iterable[_Ends], others: Sequence[_Ends]) -> bool:
+    def meet(a: Span, b: Span) -> bool:
+        return a.source.name == b.source.name and a.start <= b.end and b.start <= a.end
+
+    return any(
+        (meet(a, c) and meet(b, d)) or (meet(a, d) and meet(b, c))
+        for a, b in some
+        for c, d in others
+    )

@@ -1,0 +1,121 @@
+"""Moves a branch into the loop or the function that it guards, so that the whole group enters."""
+
+from __future__ import annotations
+
+import re
+
+from ldslint.fixes.candidate import Change
+from ldslint.fixes.races import writing
+from ldslint.fixes.races.branches import split_branch
+from ldslint.fixes.races.stage import Stage
+from ldslint.fixes.races.structure import Point
+from ldslint.fixes.races.syntax import changeable_in, is_steady, parts, unconverted
+from ldslint.fixes.races.writing import Unwritable, text_of
+from ldslint.frontend import ir
+from ldslint.source import Span
+
+_JUMPS = frozenset(("break", "continue", "goto", "return"))
+_PRAGMA = re.compile(r"\s*(#[ \t]*pragma[^\r\n]*)\s*")
+
+
+def sink_branch(stage: Stage, at: Point, inner: Point) -> list[Change]:
+    """`inner` is a loop or a call, directly in the `if` at `at`. Raises `Unwritable`."""
+    branch = at.statement
+    if not isinstance(branch, ir.If) or branch.extent.tokens[0].text != "if":
+        raise Unwritable
+    changeable = changeable_in(branch, stage.structure.functions[at.block])
+    cuts = [point for point in (inner, inner.next) if 0 < point.number < len(point.block.body)]
+    if branch.otherwise.body:
+        return split_branch(stage, at, [Point(branch.otherwise, 1)])
+    if cuts or not is_steady(branch.test, changeable):
+        return split_branch(stage, at, cuts)
+    match inner.statement:
+        case ir.Block(body=[*start, ir.Loop() as loop]):
+            return _into_loop(branch, start, loop, changeable)
+        case ir.Evaluate(expr=ir.Call() as call):
+            return _into_function(stage, branch, call, changeable)
+    raise Unwritable
+
+
+def _into_loop(
+    branch: ir.If, start: list[ir.Stmt], loop: ir.Loop, changeable: set[ir.Variable | None]
+) -> list[Change]:
+    """The two heads change places."""
+    match start, loop.body.body:
+        case [ir.Declare(variable=counter, initial=first)], [
+            _,
+            body,
+            _,
+            ir.Evaluate(expr=ir.Assign() as step),
+        ]:
+            pass
+        case _:
+            raise Unwritable
+    others = changeable - {counter}
+    is_counted = (
+        isinstance(step.target, ir.Name)
+        and step.target.variable is counter
+        and all(expr and is_steady(expr, others) for expr in (first, loop.test, step.value))
+    )
+    is_shadowed = any(token.text == counter.name for token in branch.test.extent.tokens)
+    if not is_counted or is_shadowed or _jumps(body.extent):
+        raise Unwritable
+    stream = branch.extent.stream
+    outer = writing.written(stream, branch.extent.first, branch.then.extent.first - 1)
+    inner = writing.written(stream, loop.extent.first, body.extent.first - 1)
+    gap, head = writing.between(stream, loop.extent.first), inner.text
+    if (pragma := _PRAGMA.fullmatch(gap.text)) and writing.starts_line(outer):
+        head = pragma[1] + writing.line_break(outer) + head
+        line = f"\n{writing.indentation(inner)}{outer.text}"
+        return [(outer, head), (Span(gap.source, gap.start, inner.end), line)]
+    if "#" in gap.text or "Pragma" in gap.text or stream[loop.extent.first - 1].text not in "{)":
+        raise Unwritable
+    return [(outer, head), (inner, outer.text)]
+
+
+def _into_function(
+    stage: Stage, branch: ir.If, call: ir.Call, changeable: set[ir.Variable | None]
+) -> list[Change]:
+    function, body = call.function, call.function.body.extent
+    mention = re.compile(rf"\b{re.escape(function.name)}\b")
+    is_only_call = sum(len(mention.findall(source.code)) for source in stage.files) == 2
+    whole = text_of(branch.extent)
+    is_plain = not re.search(r"//|/\*|#", whole.text) and call.extent.tokens[0].use is None
+    if not (is_only_call and is_plain) or function.is_kernel or _jumps(body):
+        raise Unwritable
+    if not all(is_steady(argument, changeable) for argument in call.arguments):
+        raise Unwritable
+    stream, step = body.stream, writing.indent_step(body.stream)
+    indent = writing.indentation(body.tokens[0].span) + step
+    head = f"if ({_test_in_callee(branch.test, call)}){writing.opening_brace(stream, indent)}"
+    opening = writing.insertion(stream, body.first + 1, [head], indent)
+    closing = writing.insertion(stream, body.last, ["}"], indent)
+    inside = Span(opening[0].source, opening[0].end, closing[0].start)
+    statement = text_of(branch.then.body[0].extent).text
+    return [(whole, statement), opening, *writing.indented(inside, step), closing]
+
+
+def _test_in_callee(test: ir.Expr, call: ir.Call) -> str:
+    """The test, with each variable called by the name of the parameter that receives it."""
+    given = zip(map(unconverted, call.arguments), call.function.parameters, strict=True)
+    names = {
+        argument.variable: parameter.name
+        for argument, parameter in given
+        if isinstance(argument, ir.Name) and argument.type.size <= parameter.type.size
+        if type(argument.type) is type(parameter.type)
+    }
+    span = text_of(test.extent)
+    text = span.text
+    uses = [expr for expr in parts(test) if isinstance(expr, ir.Name)]
+    for use in sorted(uses, key=lambda use: -use.extent.first):
+        place = text_of(use.extent)
+        if use.variable not in names:
+            raise Unwritable
+        text = (
+            text[: place.start - span.start] + names[use.variable] + text[place.end - span.start :]
+        )
+    return text
+
+
+def _jumps(extent: ir.Extent) -> bool:
+    return any(token.text in _JUMPS for token in extent.tokens)

@@ -1,0 +1,66 @@
+"""One version of a kernel on the way to its fix."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+from ldslint.fixes.races.structure import Structure
+from ldslint.fixes.races.syntax import root_variable
+from ldslint.fixes.races.writing import Names, Unwritable
+from ldslint.frontend import ir, types
+from ldslint.frontend.tokens import Token
+from ldslint.source import SourceFile
+
+_DECORATIONS = frozenset(("*", "[", "const", "volatile", "local", "__local", "global", "__global"))
+
+
+class Stage:
+    def __init__(self, analysis: FileAnalysis, kernel: KernelAnalysis) -> None:
+        assert kernel.launcher is not None
+        self.analysis, self.kernel, self.launcher = analysis, kernel, kernel.launcher
+        self.structure = Structure(self.launcher.function)
+        self.is_unsafe = False  # an edit made here chose among meanings
+
+    @cached_property
+    def files(self) -> set[SourceFile]:
+        return {self.analysis.source, *filter(None, self.analysis.program.dependencies.values())}
+
+    @cached_property
+    def names(self) -> Names:
+        text = " ".join(source.text for source in self.files)
+        return Names(self.analysis.program.syntax.preprocessed.tokens, text)
+
+    def type_name(self, of: types.Type, place: ir.Expr) -> str:
+        """A name for the type: the author's own, if `place` is declared with it."""
+        variable = root_variable(place, through_pointers=True)
+        word = self._type_word(variable) if variable else None
+        if variable and word and self._is_alias(word):
+            declared = variable.type
+            declared = declared.target if isinstance(declared, types.Pointer) else declared
+            if types.element_of(declared) == of and self._is_bare(word, variable):
+                return word.span.text
+            self.is_unsafe = True  # other build options may give the alias another meaning
+        if not isinstance(types.scalar_of(of), types.Integer | types.Real):
+            raise Unwritable
+        return of.name
+
+    def _is_alias(self, word: Token) -> bool:
+        return word.use is not None or word.text not in self.analysis.program.dialect.types
+
+    def _type_word(self, variable: ir.Variable) -> Token | None:
+        program = self.analysis.program
+        known = {*program.dialect.types, *program.syntax.outline.typedefs, *self.kernel.guessed}
+        for token in reversed(variable.extent.stream[: variable.extent.first]):
+            if token.text in known or token.text == "unsigned":
+                return token
+            if token.text in (";", "{", "}"):
+                break
+        return None
+
+    def _is_bare(self, word: Token, variable: ir.Variable) -> bool:
+        """Whether the alias names the type alone, with no qualifier or pointer."""
+        texts = {token.text for token in variable.extent.stream if token.span == word.span}
+        for chunk in self.analysis.program.syntax.outline.by_name.get(word.text, ()):
+            texts.update(() if "{" in chunk.texts else chunk.texts)
+        return word.span.text.isidentifier() and texts.isdisjoint(_DECORATIONS)

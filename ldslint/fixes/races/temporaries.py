@@ -1,0 +1,39 @@
+"""Splits a statement that races with itself, so that a barrier can go between its halves."""
+
+from ldslint.engine.trace import Access
+from ldslint.fixes.candidate import Change
+from ldslint.fixes.races.stage import Stage
+from ldslint.fixes.races.structure import Point
+from ldslint.fixes.races.syntax import parts, unconverted
+from ldslint.fixes.races.writing import Unwritable, text_of
+from ldslint.frontend import ir
+
+
+def value_to_keep(first: Access, second: Access) -> ir.Expr:
+    """What the statement stores, if that holds the racing load. Raises `Unwritable`."""
+    load, store = sorted((first.site, second.site), key=lambda site: site.op != "load")
+    statement = first.stack[-1]
+    value = None
+    match statement.expr if isinstance(statement, ir.Evaluate) else None:
+        case ir.Assign(target=store.node, updates=False) as assignment:
+            value = assignment.value
+        case ir.Assign(target=store.node) as assignment:
+            update = unconverted(assignment.value)
+            value = unconverted(update.right) if isinstance(update, ir.Binary) else None
+        case ir.Builtin(effect="store_vector") as call if call is store.node:
+            value = call.arguments[0]
+    if value is None or load.op != "load" or load.node not in parts(value):
+        raise Unwritable
+    return value
+
+
+def split_statement(stage: Stage, point: Point, value: ir.Expr, store: ir.Expr) -> list[Change]:
+    """`a[i] += a[j];` becomes `T other = a[j]; a[i] += other;`. Raises `Unwritable`."""
+    span = text_of(value.extent)
+    statement = point.statement
+    is_whole = isinstance(statement, ir.Evaluate) and not isinstance(statement.expr, ir.Then)
+    if not is_whole or isinstance(unconverted(value), ir.Then):  # no comma may be involved
+        raise Unwritable
+    name = stage.names.fresh("other")
+    line = f"{stage.type_name(value.type, store)} {name} = {span.text};"
+    return [*stage.structure.preamble(point, line), (span, name)]
