@@ -34,6 +34,12 @@ def test_a_nested_remainder_survives_sympy(cli):
     assert values == [3, 5, 0, 2, 3]
 
 
+def test_a_formula_that_doubles_in_each_step_is_left_out(cli):
+    steps = "for (int i = 0; i < 25; i++) lid ^= lid >> 1;"
+    (site,) = explained(cli, kernel(f"{steps} a[lid] = 1;", "64", "__local int *a"))["k"]
+    assert (site["address"], site["degree"]) == (None, 1)
+
+
 def test_a_line_gets_the_lanes_of_each_bank(cli, write):
     path = write("t.cl", TRANSPOSE)
     rows = [line.split() for line in cli("explain", f"{path}:4:11").stdout.splitlines()]

@@ -20,11 +20,12 @@ from ldslint.records import kernel_record
 from ldslint.settings import UsageError
 
 if TYPE_CHECKING:
-    from ldslint.analysis.results import KernelAnalysis
+    from ldslint.analysis.results import FileAnalysis, KernelAnalysis
     from ldslint.costs.sites import SiteCost
 
 
 class _Section(NamedTuple):
+    analysis: FileAnalysis
     kernel: KernelAnalysis
     summary: KernelSummary
     target: Target
@@ -68,8 +69,10 @@ def _sections(inspection: Inspection) -> list[_Section]:
         return cost.site.span.source.name, cost.site.span.start
 
     return [
-        _Section(kernel, summary, target, sorted(costs, key=position))
+        _Section(analysis, kernel, summary, target, sorted(costs, key=position))
+        for analysis in inspection.analyses
         for kernel, summary in inspection.kernels
+        if kernel in analysis.kernels
         for target in kernel.targets
         for costs in [site_costs(kernel.trace, target) if kernel.trace else []]
     ]
@@ -117,6 +120,8 @@ def _overview(section: _Section) -> list[str]:
 
 
 def _line_details(section: _Section) -> list[str]:
+    from ldslint.fixes.preview import previews
+    from ldslint.output.preview_text import preview_lines
     from ldslint.output.site_text import site_lines
 
     lines = [heading(section.summary, section.target.name)]
@@ -125,4 +130,6 @@ def _line_details(section: _Section) -> list[str]:
         text = printable(" ".join(span.text.split()))
         lines += ["", f"{span.location.row}:{span.location.column} {text}"]
         lines += [f"  {line}".rstrip() for line in site_lines(cost)]
+    for preview in previews(section.analysis, section.kernel, section.costs):
+        lines += ["", *preview_lines(preview)]
     return lines

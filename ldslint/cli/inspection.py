@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -26,6 +27,7 @@ FormatOption = Annotated[Literal["full", "json"], typer.Option(help="How to prin
 class Inspection:
     kernels: list[tuple[KernelAnalysis, KernelSummary]]
     remarks: list[Diagnostic]  # what was guessed, and what was not understood
+    analyses: Sequence[FileAnalysis] = ()  # one for each program in the file
 
     def finish(self, text: str) -> None:
         """Print the answer, and exit with 1 if part of the file is missing from it."""
@@ -44,7 +46,7 @@ def inspect(source: SourceFile, config: FileConfig) -> Inspection:
     if result.errors:
         raise UsageError(f"{source.name}: {result.errors[0]}")
     kernels = [kernel for analysis in analyses for kernel in analysis.kernels]
-    return Inspection(list(zip(kernels, result.kernels, strict=True)), result.diagnostics)
+    return Inspection(list(zip(kernels, result.kernels, strict=True)), result.diagnostics, analyses)
 
 
 def heading(kernel: KernelSummary, target: str) -> str:

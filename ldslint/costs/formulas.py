@@ -87,7 +87,12 @@ class Formula:
 def formula_of(constant: int, base: Base, items: int) -> Formula | None:
     """None if it is too long to read, or does not give what the engine's arithmetic gives."""
     terms = subterms((term for term, _ in base), lambda term: not is_leaf(term))
-    if len(terms) > _MOST_TERMS:
+    # A term that is used twice is printed twice.
+    lengths: dict[Value, int] = {}
+    for term in terms:
+        operands = () if is_leaf(term) else term.args
+        lengths[term] = min(_MOST_TERMS, sum(lengths.get(arg, 0) for arg in operands)) + 1
+    if sum(lengths[term] for term, _ in base) > _MOST_TERMS:
         return None
     formula = Formula(constant, base, terms)
     trial = {t: max(t.lo, min(t.hi, 3 + 2 * n)) for n, t in enumerate(formula.symbols) if t.kinds}

@@ -32,13 +32,20 @@ class Traffic:
 
 def traffic_of(trace: Trace, target: Target) -> Traffic:
     traffic = Traffic(is_counted=trace.cut_short is None)
+    lanes_of_guard: dict[tuple[object, ...], Lanes] = {}
     for access in trace.global_accesses:
         if access.site.region.space is not Space.CONSTANT and not access.is_echo:
-            _add(access, trace.launch.items, target, traffic)
+            _add(access, trace.launch.items, target, traffic, lanes_of_guard)
     return traffic
 
 
-def _add(access: Access, items: int, target: Target, traffic: Traffic) -> None:
+def _add(
+    access: Access,
+    items: int,
+    target: Target,
+    traffic: Traffic,
+    lanes_of_guard: dict[tuple[object, ...], Lanes],
+) -> None:
     counts = loop_counts(access)
     traffic.is_counted &= None not in counts.values()
     known_counts = {counter: count or 1 for counter, count in counts.items()}
@@ -47,7 +54,10 @@ def _add(access: Access, items: int, target: Target, traffic: Traffic) -> None:
     chosen |= {counter: values[:, None] for counter, values in stepped.items()}
     shape = np.broadcast_shapes((1, items), *(np.shape(value) for value in chosen.values()))
 
-    active = np.broadcast_to(_active(access.guard, chosen, items), shape)
+    key = access.guard, *chosen
+    if key not in lanes_of_guard:
+        lanes_of_guard[key] = _active(access.guard, chosen, items)
+    active = np.broadcast_to(lanes_of_guard[key], shape)
     addresses, is_open = Valuation(items, chosen.get).partial(access.address)
     first = np.asarray(addresses % (1 << 48), dtype=np.int64) + np.zeros(shape, dtype=np.int64)
     ends = np.stack((first, first + access.site.width - 1)) // target.segment_bytes

@@ -102,7 +102,8 @@ def config_of(trial: Trial, config: FileConfig) -> FileConfig:
     kernels = (trial.kernel,) if trial.kernel else settings.kernels
     settings = replace(settings, build=build, host=host, host_by_kernel={}, kernels=kernels)
     selection = (*config.selection, ("ignore", ("bank-conflict",)))
-    return replace(config, variants=(Variant(None, settings),), selection=selection)
+    variants = (Variant(None, settings),)
+    return replace(config, variants=variants, selection=selection, fix_effort="none")
 
 
 def _with_size(source: SourceFile, shape: Shape) -> SourceFile:
