@@ -21,7 +21,7 @@ def agreed_findings(kernel: KernelAnalysis) -> Findings:
     trace, launcher = kernel.trace, kernel.launcher
     skipped = [Doubt(kernel.skipped.span, kernel.skipped.reason)] if kernel.skipped else []
     if trace is None or launcher is None:
-        return Findings(doubts=skipped if kernel.uses_group else [])
+        return Findings(doubts=skipped)
     findings = search(trace)
     findings.doubts += skipped
     if kernel.guessed:
@@ -48,6 +48,8 @@ def _sizes(traces: list[Trace]) -> str:
 def _compare_shapes(kernel: KernelAnalysis, launcher: Launcher, findings: Findings) -> None:
     if launcher.inference is None or not kernel.uses_group:
         return
+    if findings.was_hard and findings.doubts and not findings.faults:
+        return  # undecided either way
     rivals = launcher.inference.rivals(thoroughly=bool(findings.faults))
     found = [(launcher.trace, findings.faults), *((rival, search(rival).faults) for rival in rivals)]
     shown: dict[object, list[Fault]] = {}
@@ -59,6 +61,10 @@ def _compare_shapes(kernel: KernelAnalysis, launcher: Launcher, findings: Findin
     if not any(f.rule in RACES for f in common) and all(any(f.rule in RACES for f in faults) for _, faults in found):
         ends = [{span for f in faults if f.rule in RACES for span in f.key[1]} for _, faults in found]
         common += [f for f in findings.faults if f.rule in RACES and f.key[1] & set.intersection(*ends)]
+    if launcher.inference.is_lost:
+        words = f"with {_sizes([launcher.trace])}, which may not be the size; pass --local-size"
+        findings.unsettled += [(fault, words) for fault in common]
+        common = []
     for faults in shown.values():
         if len(faults) < len(found) and not any(_is_kin(faults[0], fault) for fault in common):
             without = [trace for trace, _ in found if trace not in [f.trace for f in faults]]

@@ -59,8 +59,14 @@ def _kernel(
         kernel.skipped = Gap(fault.span, fault.message, hides_effects=True)
     if kernel.skipped and kernel.trace is not None and not kernel.trace.steps:
         kernel.trace = None
-    kernel.skipped = kernel.skipped or _broken_directive(analysis, kernel)
+    kernel.skipped = kernel.skipped or _own_fault(analysis, kernel) or _broken_directive(analysis, kernel)
     return kernel
+
+
+def _own_fault(analysis: FileAnalysis, kernel: KernelAnalysis) -> Gap | None:
+    whole = kernel.whole
+    inside = (f for f in analysis.faults if f.span.source is whole.source and whole.start <= f.span.start < whole.end)
+    return next((Gap(fault.span, fault.message) for fault in inside), None)
 
 
 def _broken_directive(analysis: FileAnalysis, kernel: KernelAnalysis) -> Gap | None:

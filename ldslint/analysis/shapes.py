@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from ldslint.engine.footprints import Sample
-from ldslint.engine.terms import ARGUMENT, GROUP, Lanes, Term, Value, is_varying, kinds_of, linear
-from ldslint.engine.trace import Access, Region, Site, Trace
+from ldslint.engine.terms import ARGUMENT, GROUP, Lanes, Term, Value, is_group_id, is_varying, kinds_of, linear
+from ldslint.engine.trace import Access, Region, Trace
 from ldslint.frontend.types import Array
 from ldslint.settings import Shape
 
@@ -31,7 +31,7 @@ _PLAIN: dict[int, list[tuple[int, ...]]] = {
 _UNUSUAL: dict[int, list[tuple[int, ...]]] = {
     0: [],
     1: [(32,), (512,), (16,), (1024,), (8,), (4,), (2,)],
-    2: [(32, 8), (64, 4), (32, 4), (64, 1), (32, 32), (256, 1), (8, 4), (4, 4), (16, 1), (1, 64)],
+    2: [(32, 8), (256, 1), (64, 1), (64, 4), (32, 4), (32, 32), (8, 4), (4, 4), (16, 1), (1, 64)],
     3: [(16, 16, 1), (8, 8, 1), (32, 8, 1), (64, 4, 1), (64, 1, 1), (8, 8, 8), (2, 2, 2)],
 }
 
@@ -80,6 +80,11 @@ class Inference:
         fits = (fit for fit in self._fits.values() if fit is not best)
         return [fit.trace for fit in fits if fit.misfits <= best.misfits and fit.fill >= least]
 
+    @property
+    def is_lost(self) -> bool:
+        """No shape fits, and not all were tried: a fault may be the shape's doing."""
+        return bool(self.best.misfits) and len(self._fits) < min(_MOST_SHAPES, len({*self._likely, *self._unusual}))
+
     def _candidates(self) -> Iterator[Shape]:
         for number, shape in enumerate([*self._likely, *self._unusual]):
             spent = sum(fit.trace.steps for fit in self._fits.values())
@@ -123,22 +128,26 @@ def _votes(probe: Trace, dimension: int, firm_only: bool) -> Counter[int]:
             groups = [c for t, c in factors.items() if t.op == "unknown" and t.data.name == f"group{dimension}"]
             if groups and factors.get(lid, 0) > 0 and groups[0] // factors[lid] != size:
                 hints["group", groups[0] // factors[lid]] = 3
-    last: dict[Site, int] = {}
+    for difference in probe.equalities:
+        constant, terms = linear(difference)
+        if list(terms) == [(lid, 1)] and constant < 0 and constant % 4 == 1:
+            hints["step", 1 - constant] = 3  # `lid == SIZE - 1`
+    for start, step in probe.strides:
+        ids = [(term, c) for term, c in linear(start)[1] if not term.kinds]
+        if [term for term, _ in ids] == [lid] and step % ids[0][1] == 0:
+            hints["step", step // ids[0][1]] = 4
     for access in probe.accesses[:2000]:
         constant, terms = linear(access.address)
         factors = dict(terms)
         stride = factors.get(lid, 0)
         if stride <= 0:
             continue
-        step, last[access.site] = constant - last.get(access.site, constant), constant
-        if step % stride == 0 and step // stride not in (1, size) and access.site.op == "store":
-            hints["step", step // stride] = 3
         for room in _room(access, constant, stride, factors):
             hints["room", room] = 2
             hints["round", 1 << max(room.bit_length() - 1, 0)] = 2
             hints["apron", room - 2] = hints["half", room // 2] = 1
     tally: Counter[int] = Counter()
-    for (kind, hint), weight in hints.items():
+    for (kind, hint), weight in sorted(hints.items()):
         if 1 <= hint <= _LARGEST and (kind in ("probe", "group", "step") or not firm_only):
             tally[hint] += weight * (2 if hint % 4 == 0 else 1)
     return tally
@@ -162,7 +171,7 @@ def _full_group(term: Term) -> Any:
     """The first group of a large launch."""
     if term.op != "unknown" or not term.kinds & (ARGUMENT | GROUP):
         return None
-    return 0 if term.data.name.startswith("group") and term.kinds & GROUP else max(min(4096, term.hi), term.lo)
+    return 0 if is_group_id(term) else max(min(4096, term.hi), term.lo)
 
 
 def _is_plain(value: Value) -> bool:
@@ -185,17 +194,25 @@ def measure(trace: Trace) -> Fit:
     marks: dict[tuple[Region, bool], Any] = {}
     unknown = {(copy.region, copy.op != "load") for copy in trace.copies}
     owners: dict[object, dict[int, int]] = {}
-    seen = set()
+    seen, tried = set(), set()
     for access in trace.accesses:
         site, region = access.site, access.site.region
         key, same = (region, site.op != "load"), (site.op, region, access.address, access.guard)
         if same in seen:
             continue
         seen.add(same)
-        if not _is_plain(access.address):
+        is_own = site.op == "store" and site.vector is None and is_varying(access.value or 0)
+        if not _is_plain(access.address) and not (is_own and site not in tried):
             unknown.add(key)
             continue
         address, is_open, surely, maybe, is_complete = sample.footprint(access)
+        if is_own and not collide:
+            tried.add(site)
+            stored = owners.setdefault((site, next(iter(access.intervals))), {})
+            collide = _changes_hands(stored, address, surely & ~is_open)
+        if not _is_plain(access.address):
+            unknown.add(key)
+            continue
         if is_open.any() or not is_complete:
             unknown.add(key)
         is_free = any(c.kinds & ARGUMENT and not c.kinds & GROUP for c in access.guard.conditions if c.varying)
@@ -204,18 +221,15 @@ def measure(trace: Trace) -> Fit:
         limit = min(region.size or _TRACKED_BYTES, _TRACKED_BYTES)
         if region.size:
             outside |= bool(((address < 0) | (address + site.width > region.size))[sure].any())
-        if site.op == "store" and access.value is not None and is_varying(access.value) and not collide:
-            key_of_site = site, next(iter(access.intervals))
-            collide = site.vector is None and _changes_hands(owners.setdefault(key_of_site, {}), address, sure)
         touched = address[sure if site.op == "load" else maybe & ~is_open]
         touched = touched[(touched >= 0) & (touched + site.width <= limit)]
         if key not in marks:
             marks[key] = np.zeros(limit, bool)
         marks[key][(touched[:, None] + np.arange(min((site.vector or site.type).size, site.width, 128))).ravel()] = True
     unwritten = any(
-        (read & ~marks[region, True]).any()
+        (read & ~marks.get((region, True), np.False_)).any()
         for (region, is_write), read in marks.items()
-        if not is_write and (region, True) in marks and (region, True) not in unknown
+        if not is_write and (region, True) not in unknown
     )
     fills = [
         1.0 if (region, True) in unknown or (region, True) not in marks else marks[region, True].mean()

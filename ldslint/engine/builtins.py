@@ -78,6 +78,9 @@ class Builtins:
             if region.space is Space.PRIVATE:
                 memory.store(reference, machine.anything(node.name, reference.type))
                 continue
+            for earlier in machine.trace.accesses[-2:] if options.get("compares") else ():
+                is_same = (earlier.site.region, earlier.address) == (region, reference.pointer.offset)
+                earlier.is_seed |= is_same and earlier.site.op == "load"
             access = memory.record(region, reference, "atomic", guard, old)
             if amount is not None and len(reference.pointer.regions) == 1:
                 old.data.origin = Ticket(access, amount)

@@ -10,7 +10,7 @@ from ldslint.engine.machine import Machine
 from ldslint.engine.memory import Memory, Reference
 from ldslint.engine.operators import Operators
 from ldslint.engine.scalars import range_of
-from ldslint.engine.terms import ARGUMENT, MISSING, Value
+from ldslint.engine.terms import ARGUMENT, MISSING, Term, Value
 from ldslint.engine.values import Aggregate, Held, Pointer, is_aggregate, pointer_into
 from ldslint.frontend import ir, types
 from ldslint.frontend.types import Space, Vector
@@ -169,6 +169,9 @@ class Evaluator:
         right = self.evaluate(operation.right)
         old, write = self._open(node.target, reads=True, is_update=True)
         self._current = old
+        if isinstance(old, Term) and isinstance(right, int) and right > 1 and operation.op == "+":
+            if old.varying and self._machine.loops and self._machine.loops[-1][1] == 0:
+                self._machine.trace.strides.add((old, right))
         value = self._combine(operation, self.evaluate(operation.left), right)
         if operation is not node.value:
             value = self.operators.convert(value, operation.type, node.type)

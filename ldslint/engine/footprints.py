@@ -12,8 +12,8 @@ from ldslint.engine.trace import Access, Event, LoopRun, Trace
 from ldslint.engine.valuation import Valuation
 from ldslint.frontend.types import scalar_of
 
-_MOST_ELEMENTS = 1 << 19  # iterations times work-items, for one access
-_UNCOUNTED_ELEMENTS = 1 << 14
+_MOST_ELEMENTS = 1 << 18  # iterations times work-items, for one access
+_UNCOUNTED_ELEMENTS = 1 << 11
 
 
 class Footprint(NamedTuple):

@@ -30,7 +30,7 @@ def run_kernel(kernel: ir.Function, launch: Launch, options: RunOptions) -> Trac
     except RecursionError:
         reason = f"calls and statements nest past the limit of {limits.NESTING} levels"
         trace.cut_short = Gap(machine.statement.extent.span, reason, hides_effects=True)
-    trace.steps = machine.steps
+    trace.steps, trace.equalities = machine.steps, machine.scalars.equalities
     return trace
 
 

@@ -59,6 +59,7 @@ class Scalars:
         self.algebra = algebra
         self._active = active
         self.last_difference: Value = 0  # between the sides of the latest comparison
+        self.equalities: set[Term] = set()
 
     def active_bounds(self, value: Value) -> Bounds:
         """Its bounds among the work-items that are running."""
@@ -187,6 +188,8 @@ class Scalars:
         if isinstance(of, Real):
             return self._compare_reals(op, a, b)
         difference = self.last_difference = algebra.sub(self.exact(a, of), self.exact(b, of))
+        if op in ("==", "!=") and isinstance(difference, Term) and not difference.kinds:
+            self.equalities.add(difference)
         holds = algebra.is_zero(difference) if op in ("==", "!=") else algebra.not_negative(difference)
         return algebra.negate(holds) if op in ("!=", "<") else holds
 

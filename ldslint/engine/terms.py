@@ -112,6 +112,10 @@ def is_leaf(term: Term) -> bool:
     return term.op in ("unknown", "load", "opaque")
 
 
+def is_group_id(term: Term) -> bool:
+    return term.op == "unknown" and term.kinds == GROUP and term.data.name.startswith("group")
+
+
 def leaves(*roots: Value) -> list[Term]:
     """The unknowns, loaded values and opaque results that integer arithmetic starts from."""
     found = subterms(roots, lambda term: bool(term.kinds) and not is_leaf(term))
@@ -167,9 +171,21 @@ def is_wide(value: Value) -> bool:
     return lo < -_INT64 or hi > _INT64
 
 
+def _stays_narrow(term: Term, operands: list[Any]) -> bool:
+    """Whether these very operands keep the result within 64 bits."""
+    if any(np.asarray(operand).dtype != np.int64 for operand in operands):
+        return False
+    sizes = [int(np.abs(operand).max(initial=1)) for operand in operands]
+    if term.op == "sum":
+        return bool(abs(term.data[0]) + sum(abs(c) * n for c, n in zip(term.data[1], sizes, strict=True)) < _INT64)
+    if term.op in ("mul", "shl"):
+        return sizes[0] * (sizes[1] if term.op == "mul" else 1 << min(sizes[1], 63)) < _INT64
+    return max(sizes) < _INT64
+
+
 def apply(term: Term, operands: list[Any]) -> Lanes:
     """The term's operation on arrays, in Python's integers wherever 64 bits might not do."""
-    if not is_wide(term) and not any(map(is_wide, term.args)):
+    if not (is_wide(term) or any(map(is_wide, term.args))) or _stays_narrow(term, operands):
         return np.asarray(_OPERATIONS[term.op](term, *operands))
     operands = [np.atleast_1d(np.asarray(operand, dtype=object)) for operand in operands]
     result = np.asarray(_OPERATIONS[term.op](term, *operands))

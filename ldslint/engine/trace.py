@@ -112,6 +112,8 @@ class Access(Event):
     statement: int  # equal for the accesses of one execution of one statement
     sub_group_phase: Value  # how many sub-group barriers have been passed
     copies: Mapping[Copy, Guard]  # asynchronous copies that are still under way
+    # A plain load that only seeds a compare-and-swap, which tries again if it was stale.
+    is_seed: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -192,6 +194,8 @@ class Trace:
     assumed: tuple[Value, ...] = ()  # conditions that the host guarantees
     stated: set[str] = field(default_factory=set)  # the names in `launch.args` that it has
     entry_tests: list[Term] = field(default_factory=list)  # true if a loop with a barrier runs
+    strides: set[tuple[Term, int]] = field(default_factory=set)  # `i += n`, where i holds an id
+    equalities: set[Term] = field(default_factory=set)  # `lid - n`, for each `lid == n`
     steps: int = 0
     dimensions: set[int] = field(default_factory=set)  # in which it asks for a local id or size
     uses_sub_groups: bool = False
@@ -203,8 +207,12 @@ class Trace:
         return list(dict.fromkeys(access.site for access in self.accesses))
 
     @property
-    def lds_bytes(self) -> int | None:
-        """The size of the arguments and of the variables in use: a compiler drops the others."""
+    def regions_in_use(self) -> list[Region]:
+        """The arguments, and the variables that are touched: a compiler drops the others."""
         used = {a.site.region for a in self.accesses} | {c.region for c in self.copies}
-        sizes = [region.size for region in self.regions if region.is_argument or region in used]
+        return [region for region in self.regions if region.is_argument or region in used]
+
+    @property
+    def lds_bytes(self) -> int | None:
+        sizes = [region.size for region in self.regions_in_use]
         return None if None in sizes else sum(size or 0 for size in sizes)

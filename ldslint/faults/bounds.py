@@ -93,4 +93,6 @@ def _is_authors_doing(event: Access | Copy) -> bool:
 def _is_bounded(term: Term) -> bool:
     if term.op not in ("mod", "and", "min"):
         return False
+    if term.op == "mod" and getattr(term.args[0], "op", "") == "div":
+        return False  # a field of packed bits, whose width says little about its values
     return any(isinstance(arg, int) and 0 <= arg < _WIDEST_MASK for arg in term.args)

@@ -59,6 +59,8 @@ class Findings:
     # Faults that show under only some guesses, with the words for those guesses.
     unsettled: list[tuple[Fault, str]] = field(default_factory=list)
 
+    was_hard: bool = False  # the solver gave up on a question, or was asked very many
+
     @property
     def verdict(self) -> Verdict:
         if any(fault.rule in SPOIL_PROOF for fault in self.faults):

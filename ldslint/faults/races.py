@@ -81,6 +81,8 @@ class RaceSearch:
         self._tries[sites] += 1
 
     def _is_plainly_safe(self, first: Entry, second: Entry) -> bool:
+        if {"seed" if e.access.is_seed else e.access.site.op for e in (first, second)} == {"seed", "atomic"}:
+            return True
         negate = self._trace.algebra.negate
         if any(is_shared(c) and negate(c) in second.guard.conditions for c in first.guard.conditions):
             return True
@@ -164,7 +166,7 @@ def _promise(pair: tuple[Entry, Entry]) -> tuple[bool, bool, int, int]:
 def _facts(access: Access) -> tuple[object, ...]:
     site = access.site
     stored = access.value if site.op == "store" else None
-    return site.op, site.width, site.components, site.vector, access.address, stored, access.sub_group_phase
+    return site.op, access.is_seed, site.width, site.components, site.vector, access.address, stored, access.sub_group_phase
 
 
 def _stores(a: Entry, b: Entry) -> tuple[Access, Access] | None:

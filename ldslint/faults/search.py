@@ -13,6 +13,8 @@ from ldslint.faults.solver import Solver
 from ldslint.faults.uninitialized import find_uninitialized
 from ldslint.faults.waits import find_waits
 
+_MANY_QUERIES = 60
+
 
 def search(trace: Trace) -> Findings:
     gaps = {gap.span: gap for gap in reversed(trace.gaps)}
@@ -22,10 +24,11 @@ def search(trace: Trace) -> Findings:
     # Past a divergent barrier, nothing is known of which accesses are ordered.
     parted = min((fault.event.index for fault in findings.faults), default=None)
     RaceSearch(solver, findings).run([a for a in trace.accesses if parted is None or a.index < parted])
+    findings.was_hard = solver.unanswered > 0 or solver.queries > _MANY_QUERIES
     solver = Solver(trace)
-    find_copy_faults(solver, findings)
     find_overruns(solver, findings)
     if parted is None:
+        find_copy_faults(solver, findings)
         events = (fault.event for fault in findings.faults)
         spared = {event.site.region for event in events if isinstance(event, Access)}
         find_uninitialized(trace, findings, spared)

@@ -16,6 +16,8 @@ from ldslint.faults import smt
 from ldslint.faults.query import Party, Query
 from ldslint.frontend.types import Space
 
+_COST_OF_UNANSWERED = 25  # in plain queries
+_LARGEST_DRAW = 1 << 12
 Model = Callable[[str], int]
 
 
@@ -50,14 +52,20 @@ class Question:
         return parties
 
 
+def _cannot_wrap(ticket: Ticket) -> bool:
+    lo, hi = bounds(ticket.amount)
+    return lo >= 0 and hi <= _LARGEST_DRAW
+
+
 class Solver:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
         self.queries = 0
+        self.unanswered = 0
 
     @property
     def is_spent(self) -> bool:
-        return self.queries >= limits.QUERIES_PER_KERNEL
+        return self.queries + _COST_OF_UNANSWERED * self.unanswered >= limits.QUERIES_PER_KERNEL
 
     @cached_property
     def _context(self) -> Any:
@@ -78,11 +86,12 @@ class Solver:
         names = {text: f"w{n}" for n, text in enumerate(dict.fromkeys(wanted))}
         shown = [f"(declare-const {name} Int)(assert (= {name} {text}))" for text, name in names.items()]
         solver = z3.SimpleSolver(ctx=self._context)
-        solver.set("rlimit", limits.SOLVER_EFFORT)
+        # A kernel with one question too hard has many, and by then its proof is lost anyway.
+        solver.set("rlimit", limits.SOLVER_EFFORT >> min(self.unanswered, 3))
         solver.from_string("\n".join(query.lines + shown))
         answer = solver.check()
         if answer != z3.sat:
-            self.queries += 0 if answer == z3.unsat else 19  # what it cost, in plain queries
+            self.unanswered += answer != z3.unsat
             return False if answer == z3.unsat else None
         model = solver.model()
         return lambda text: model.eval(z3.Int(names[text], self._context), True).as_long()
@@ -124,6 +133,6 @@ class Solver:
             is_meanwhile = not is_local or not access.intervals.keys().isdisjoint(a.intervals)
             if access.site.region is region and access.site.op != "load" and is_meanwhile:
                 ticket = getattr(getattr(access.value, "data", None), "origin", None)
-                if not isinstance(ticket, Ticket) or ticket.access is not access or bounds(ticket.amount)[0] < 0:
+                if not isinstance(ticket, Ticket) or ticket.access is not access or not _cannot_wrap(ticket):
                     return False
         return True

@@ -24,6 +24,7 @@ from ldslint.engine.terms import (
     Term,
     Value,
     bounds,
+    is_group_id,
     kinds_of,
     leaves,
     subterms,
@@ -76,7 +77,7 @@ class _Replay:
         """Other arguments stay open for stores, and are as small as can be for reads."""
         value = None
         if term.op == "unknown" and term.kinds & GROUP:
-            value = self._group if term.data.name.startswith("group") else 2 * _LATE_GROUP
+            value = self._group if is_group_id(term) else 2 * _LATE_GROUP
         elif is_argument(term) and not term.kinds & MISSING:
             value = self._counts.get(term, other)
         return None if value is None else max(min(value, term.hi), term.lo)
@@ -144,7 +145,8 @@ class _Replay:
 
     def _load(self, access: Access) -> Any:
         memory = self._memory(access.site.region)
-        if not memory.any():
+        is_uncounted = any(n is None and run.remaining is None for run, n in access.loops)
+        if is_uncounted or not memory.any():
             return 0
         footprint = self._for_stores.footprint(access)
         spans, inside = self._spans(access, footprint)

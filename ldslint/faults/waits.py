@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ldslint.engine.terms import GROUP, Term, Value, is_varying, leaves, linear, subterms
+from ldslint.engine.terms import GROUP, Term, Value, is_group_id, is_varying, leaves, linear, subterms
 from ldslint.engine.trace import Spin, Ticket, Trace
 from ldslint.faults.fault import Fault, Findings, Witness
 
@@ -18,8 +18,7 @@ def find_waits(trace: Trace, findings: Findings) -> None:
 
 
 def _group_ids(*values: Value) -> list[Term]:
-    named = (term for term in leaves(*values) if term.op == "unknown" and term.kinds & GROUP)
-    return [term for term in named if term.data.name.startswith("group")]
+    return list(filter(is_group_id, leaves(*values)))
 
 
 def _awaits_later_groups(trace: Trace, spin: Spin) -> bool:

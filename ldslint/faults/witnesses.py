@@ -21,6 +21,7 @@ from ldslint.engine.terms import (
     REAL,
     Term,
     Value,
+    is_group_id,
     is_leaf,
     is_shared,
     leaves,
@@ -42,6 +43,11 @@ def is_argument(term: Term) -> bool:
 
 def _is_data(term: Term) -> bool:
     return is_leaf(term) and bool(term.kinds & DATA) and not term.kinds & LOCAL_DATA
+
+
+def _is_flag(term: Term) -> bool:
+    """`mode == 0` within an address chooses among places that the author wrote."""
+    return term.op == "eq" and term.kinds == ARGUMENT and not term.varying
 
 
 def id_tests(*roots: Value) -> list[Term]:
@@ -67,7 +73,9 @@ class WitnessSearch:
         reaches = question.reaches
         self._conditions = [*(c for reach in reaches for c in reach.guard.conditions), *question.also]
         self._places = [value for reach in reaches for value in (reach.address, reach.length, *reach.against)]
-        self.whether, self.where = leaves(*self._conditions), leaves(*self._places)
+        terms = subterms(self._places, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_flag(term))
+        self.where = [term for term in terms if is_leaf(term)]
+        self.whether = leaves(*self._conditions, *filter(_is_flag, terms))
         self.id_tests = id_tests(*self._conditions)
         sides = [set(leaves(*reach.guard.conditions)) for reach in reaches]
         self._is_two_sided = bool(question.also) or all(
@@ -90,14 +98,16 @@ class WitnessSearch:
         placing = dict.fromkeys([*self.where, *self._scaling(), *(t for t in self.whether if t.kinds & MISSING)])
         shared = [t for t in placing if is_argument(t) or (_is_data(t) and not t.varying)]
         own = [t for t in placing if _is_data(t) and t.varying]
+        # Only the host knows which groups it launches; the first one it surely does.
+        first_group: _Pins = {t: 0 for t in self.where if is_group_id(t)}
         if not shared and not own:
-            yield {}, False
+            yield first_group, False
             return
         distinct = None if not self._keys_may_repeat else 0
 
         def sample(values: list[int], data: int | None) -> _Pins:
             pins: _Pins = {t: max(min(values[n % len(values)], t.hi), t.lo) for n, t in enumerate(shared)}
-            return pins | dict.fromkeys(own, data)
+            return pins | first_group | dict.fromkeys(own, data)
 
         width = self._trace.launch.local_size[0]
         yield sample([_LARGE], distinct), False
