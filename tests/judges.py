@@ -78,13 +78,13 @@ class Simulation:
         return [complaint for complaint in self.complaints if complaint.spoils_proof]
 
 
-def simulate(source, kernel, local_size, arguments, *, groups=(1, 1, 1), options="", most=1000):
-    """Runs a kernel unoptimized under Oclgrind's race detector, which keeps `most` complaints."""
+def simulate(source, kernel, local_size, arguments, *, groups=(1, 1, 1), options="", flags=()):
+    """Runs a kernel unoptimized under Oclgrind's race detector, with its further `flags`."""
     local_size, groups = (*local_size, 1, 1)[:3], (*groups, 1, 1)[:3]
     sizes = [[size * count for size, count in zip(local_size, groups, strict=True)], local_size]
     script = ["kernel.cl", kernel, *(" ".join(map(str, size)) for size in sizes), *arguments]
     command = (
-        *("oclgrind-kernel", "--data-races", "--num-threads", "1", "--max-errors", str(most)),
+        *("oclgrind-kernel", "--data-races", "--num-threads", "1", *flags),
         *("--local-mem-size", str(1 << 20), "--log", "log"),
         *("--build-options", f"-cl-opt-disable -w {options}".strip(), "kernel.sim"),
     )

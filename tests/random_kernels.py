@@ -34,8 +34,29 @@ class Kernel:
         return self.local_size[0] * self.local_size[1]
 
 
+def kernel_around(body, name, shape=(8, 1, 1)):
+    """Declares all that the lines of `body` may use."""
+    width, height, _ = shape
+    items = width * height
+    lid = "get_local_id(0)" + f" + {width} * get_local_id(1)" * (height > 1)
+    lines = [
+        f"kernel void {name}({PARAMETERS}) {{",
+        f"local uint a[{2 * items}] __attribute__((aligned(8))), b[{2 * items}];",
+        f"local uint tile[2][{items}], bins[4], flag;",
+        "local uint *src = a, *dst = b, *spare;",
+        f"int lid = {lid}, group = get_group_id(0), gid = group * {items} + lid;",
+        f"int u = 0, w = 0, own[2] = {{lid, lid + {items}}};",
+        "uint acc = 0, tag = lid * 0x01010101u;",
+        *body,
+        "out[lid] = acc;",
+        "}",
+    ]
+    return Kernel(name, shape, "\n".join(lines) + "\n")
+
+
 def random_kernel(seed):
-    return _Writer(seed).kernel(f"k{seed}")
+    writer = _LoopWriter(seed) if seed % 3 == 2 else _Writer(seed)
+    return kernel_around(writer.body(), f"k{seed}", writer.shape)
 
 
 class _Writer:
@@ -54,22 +75,8 @@ class _Writer:
     def slip(self):
         return self.random.random() < self.slips
 
-    def kernel(self, name):
-        items, (width, height, _) = self.items, self.shape
-        lid = "get_local_id(0)" + f" + {width} * get_local_id(1)" * (height > 1)
-        lines = [
-            f"kernel void {name}({PARAMETERS}) {{",
-            f"local uint a[{2 * items}] __attribute__((aligned(8))), b[{2 * items}];",
-            f"local uint tile[2][{items}], bins[4], flag;",
-            "local uint *src = a, *dst = b, *spare;",
-            f"int lid = {lid}, group = get_group_id(0), gid = group * {items} + lid;",
-            f"int u = 0, w = 0, own[2] = {{lid, lid + {items}}};",
-            "uint acc = 0, tag = lid * 0x01010101u;",
-            *self.block(self.pick(2, 3, 4, 5), 2),
-            "out[lid] = acc;",
-            "}",
-        ]
-        return Kernel(name, self.shape, "\n".join(lines) + "\n")
+    def body(self):
+        return self.block(self.pick(2, 3, 4, 5), 2)
 
     def shared_value(self):
         counters = [text for t in self.counters for text in (t, t, t, f"({t} + 1)", f"in[{t} & 7]")]
@@ -262,3 +269,47 @@ class _Writer:
                 leader = f"if (lid == 0) flag = {self.shared_value()};"
                 lines = [leader, *sync(), self.pick("acc += flag;", "w = flag & 3;")]
         return lines + sync()
+
+
+class _LoopWriter(_Writer):
+    """One loop with few accesses, which only its later iterations or its exits can set racing."""
+
+    def body(self):
+        self.counters = ["t"]
+        self.arrays = self.pick(["a"], ["a"], ["src", "dst"], ["tile[u & 1]", "tile[w & 1]"])
+        count = self.pick("n", "n", "n", "in[0]", "7", "80")
+        extras = [self.access, self.step, self.wait, self.leave]
+        steps = [self.access(stores=True), self.access(), self.step(), self.wait()]
+        steps += [kind() for kind in self.random.choices(extras, k=2)]
+        self.random.shuffle(steps)
+        self.counters = []
+        before, after = ([self.access()] * self.pick(0, 1) for _ in range(2))
+        return [*before, f"for (int t = 0; t < {count}; t++) {{", *steps, "}", *after]
+
+    def late(self):
+        t = self.pick("u", *self.counters * 3)
+        tests = f"{t} == 5", f"{t} > 3", f"{t} % 3 == 2", f"{t} & 4", f"{t} == n - 1", f"{t} == m"
+        return self.pick(*tests, f"in[{t} & 7] > 0", f"{t} < 4", f"{t} != 6")
+
+    def access(self, stores=False):
+        shift = f"(lid + {self.pick('1', 'w', 'u', 'u / 4', f'({self.late()})')}) & {self.mask}"
+        index = self.pick("lid", f"{self.mask} - lid", shift, f"own[0] & {self.mask}")
+        array = self.pick(*self.arrays)
+        stores = stores or self.random.random() < 0.3
+        access = f"{array}[{index}] = tag;" if stores else f"acc += {array}[{index}];"
+        return self.pick(access, f"if ({self.late()}) {access}")
+
+    def step(self):
+        shared = "u++;", "u ^= 1;", "u = (u + 1) % 3;", "w = u, u = t;", "w = 1 - w;", "u += m;"
+        parted = "w = lid & 1;", "own[0] += lid & 1;", "w += u * lid & 1;"
+        swap = "spare = src, src = dst, dst = spare;"
+        step = self.pick(*shared, *parted, swap, swap, "own[0]++;", "u = (char)(u + 100);")
+        return self.pick(step, f"if ({self.late()}) {step}")
+
+    def wait(self):
+        inner = f"for (int s = 0; s < ({self.pick('m', 't', 'u', '~t')} & 3); s++) {BARRIER}"
+        return self.pick(BARRIER, BARRIER, BARRIER, f"if ({self.late()}) {BARRIER}", inner)
+
+    def leave(self):
+        test = f"{self.late()}{' && w' * self.pick(0, 0, 1)}"
+        return f"if ({test}) {self.pick('break;', 'continue;', 'continue;', 'return;')}"

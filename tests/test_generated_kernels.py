@@ -1,4 +1,4 @@
-"""Verdicts on random kernels, held against Oclgrind.
+"""Verdicts on random and on written kernels, held against Oclgrind.
 
 No kernel that races or diverges there is proved, and each reported fault shows there when the
 kernel is launched with its witness. `LDSLINT_GENERATED=5000 pytest -s` runs more and counts them.
@@ -10,12 +10,16 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby
+from pathlib import Path
 
 import pytest
 from judges import buffer, needs_oclgrind, simulate
-from random_kernels import HELPERS, random_kernel
+from random_kernels import BARRIER, HELPERS, kernel_around, random_kernel
 
-import ldslint
+from ldslint.batch.run import Run
+from ldslint.config.layer import CALLER_KEYS, read_layer
+from ldslint.config.project import Project
+from ldslint.source import SourceFile
 
 pytestmark = needs_oclgrind
 
@@ -32,7 +36,7 @@ class Launch:
     m: int = 0
     group: int = 0
     data: dict[int, int] = field(default_factory=dict)
-    finding: object = None  # whose witness it is
+    findings: list = field(default_factory=list, compare=False)  # whose witness it is
 
 
 def trial_launches(kernel):
@@ -49,14 +53,20 @@ def trial_launches(kernel):
     ]
 
 
-def witness_launch(finding):
-    values = finding.details["values"]
-    loaded = {re.fullmatch(r"in\[(\d+)\]", name): value for name, value in values.items()}
-    data = {int(found[1]) // 4: value for found, value in loaded.items() if found}
-    return Launch(values.get("n", 0), values.get("m", 0), values.get("group0", 0), data, finding)
+def witness_launches(findings):
+    launches = []
+    for finding in findings:
+        values = finding.details["values"]
+        loaded = {re.fullmatch(r"in\[(\d+)\]", name): value for name, value in values.items()}
+        data = {int(found[1]) // 4: value for found, value in loaded.items() if found}
+        launch = Launch(values.get("n", 0), values.get("m", 0), values.get("group0", 0), data)
+        if launch not in launches:
+            launches.append(launch)
+        launches[launches.index(launch)].findings.append(finding)
+    return launches
 
 
-def faults_by_launch(runs):
+def faults_by_launch(runs, *flags):
     """Runs (kernel, launch) pairs of one shape in one process, and gives each one's faults."""
     items = runs[0][0].items
     source, first_rows = PRELUDE, {}
@@ -74,7 +84,9 @@ def faults_by_launch(runs):
     source += f"kernel void k(global uint *out, global const int *in) {{\n{''.join(calls)}}}\n"
     buffers = [buffer([0] * len(runs) * items, "uint"), buffer(data)]
     shape, groups = runs[0][0].local_size, (1, 1, len(runs))
-    simulation = simulate(source, "k", shape, buffers, groups=groups, most=10**7)
+    simulation = simulate(
+        source, "k", shape, buffers, groups=groups, flags=("--max-errors", "9999999", *flags)
+    )
     assert not [c.text for c in simulation.complaints if c.kind == "invalid"]
     faults = [set() for _ in runs]
     for fault in simulation.faults:
@@ -85,51 +97,75 @@ def faults_by_launch(runs):
     return faults
 
 
-def reproduces(finding, faults):
-    """Oclgrind keeps one earlier access to a byte, so a race need share only one row."""
+def outcome_of(finding, faults):
+    """Oclgrind keeps a work-item's first load and store of a byte, so one race can hide another."""
     if any(kind == "divergence" for kind, _ in faults):
-        return True  # what follows a divergent barrier is undefined
+        return "reproduced"  # what follows a divergent barrier is undefined
+    if finding.code == "divergent-barrier" or not faults:
+        return "false alarm"
     places = [finding.place, *(related.place for related in finding.related)]
     rows = {place.location.row for place in places}
-    return finding.code != "divergent-barrier" and any(rows & seen for _, seen in faults)
+    return "reproduced" if any(rows & seen for _, seen in faults) else "hidden by another race"
+
+
+def checked(kernel):
+    options = {"local-size": kernel.local_size, "select": [*JUDGED, "out-of-bounds"]}
+    project = Project(read_layer(options, CALLER_KEYS, "", str), isolated=True)
+    run = Run(project, fix_effort="none")
+    (result,) = run.check_source(SourceFile(f"{kernel.name}.cl", HELPERS + kernel.text))
+    return result
 
 
 def judge(kernels):
     """Counts of what happened, and (kernel, complaint) for each thing that ldslint got wrong."""
     counts, wrong, runs, verdicts = Counter(), [], [], {}
     for kernel in sorted(kernels, key=lambda kernel: kernel.local_size):
-        select = [*JUDGED, "out-of-bounds", "syntax-error", "not-analyzed"]
-        report = ldslint.check_source(
-            HELPERS + kernel.text, local_size=kernel.local_size, select=select
-        )
-        wrong += [(kernel, f"failed: {error}") for error in report.errors]
-        wrong += [
-            (kernel, f"{d.code}: {d.message}") for d in report.diagnostics if d.code not in JUDGED
-        ]
-        verdicts[kernel] = report.kernels[0].races if report.kernels else "failed"
-        launches = [witness_launch(d) for d in report.diagnostics if d.code in JUDGED]
+        result = checked(kernel)
+        strays = [f"{d.code}: {d.message}" for d in result.diagnostics if d.code not in JUDGED]
+        wrong += [(kernel, complaint) for complaint in result.errors + strays]
+        verdicts[kernel] = result.kernels[0].races if result.kernels else "failed"
+        launches = witness_launches(d for d in result.diagnostics if d.code in JUDGED)
         runs += [(kernel, launch) for launch in launches or trial_launches(kernel)]
-    faulty = set()
+    faulty = {}
     for _, alike in groupby(runs, key=lambda run: run[0].local_size):
         batch = list(alike)
         for (kernel, launch), faults in zip(batch, faults_by_launch(batch), strict=True):
-            if finding := launch.finding:
-                counts["findings"] += 1
-                if not reproduces(finding, faults):
+            if faults and not launch.findings:
+                faulty.setdefault(kernel, launch)
+            for finding in launch.findings:
+                outcome = outcome_of(finding, faults)
+                if outcome != "reproduced" and finding.details.get("array") == "flag":
+                    # Oclgrind compares only the first value that each work-item stores to a byte.
+                    (all_faults,) = faults_by_launch([(kernel, launch)], "--uniform-writes")
+                    outcome = outcome_of(finding, all_faults)
+                counts[f"findings {outcome}"] += 1
+                if outcome == "false alarm":
                     said = f"{finding.code} on row {finding.place.location.row}"
                     wrong.append((kernel, f"false alarm: {said}, {finding.details['values']}"))
-            elif faults and kernel not in faulty:
-                faulty.add(kernel)
-                counts[f"{verdicts[kernel]} and faulty"] += 1
-                if verdicts[kernel] == "proved":
-                    wrong.append((kernel, f"wrongly proved: {faults} with {launch}"))
+    for kernel, launch in faulty.items():
+        counts[f"{verdicts[kernel]} and faulty"] += 1
+        if verdicts[kernel] == "proved":
+            wrong.append((kernel, f"wrongly proved: {launch}"))
     return counts + Counter(verdicts.values()), wrong
 
 
 @pytest.mark.parametrize("first", range(0, COUNT, BATCH))
-def test_verdicts_agree_with_oclgrind(first):
+def test_random_kernels(first):
     counts, wrong = judge(map(random_kernel, range(first, first + BATCH)))
-    print(f"\nseeds from {first}: {dict(sorted(counts.items()))}")
+    print(f"\nseeds from {first}: {dict(sorted(counts.items()))}", flush=True)
     assert not wrong, "\n".join(f"{kernel.name}: {complaint}" for kernel, complaint in wrong)
-    assert counts["proved"] >= BATCH // 5
-    assert counts["found"] >= BATCH // 10
+    assert min(counts["proved"], counts["found"]) >= BATCH // 10
+    assert counts["findings hidden by another race"] <= counts["findings reproduced"] // 5
+
+
+@pytest.mark.parametrize(("name", "are_faulty"), [("proof_traps", True), ("alarm_traps", False)])
+def test_written_traps(name, are_faulty):
+    lines = Path(__file__).with_name(f"{name}.txt").read_text().splitlines()
+    bodies = {
+        kernel_around([re.sub(r"\bB\b", BARRIER, line)], f"k{row}"): line
+        for row, line in enumerate(lines, 1)
+        if not line.startswith("#")
+    }
+    counts, wrong = judge(bodies)
+    assert not wrong, "\n".join(f"{bodies[kernel]}\n    {complaint}" for kernel, complaint in wrong)
+    assert counts["found"] + counts["undecided and faulty"] == len(bodies) * are_faulty
