@@ -41,7 +41,10 @@ def agreed_findings(kernel: KernelAnalysis) -> Findings:
 
 def _sizes(traces: list[Trace]) -> str:
     shapes = sorted((trace.launch.items, trace.launch.local_size) for trace in traces)
-    names = ["x".join(map(str, shape[: 3 if shape[2] > 1 else 2 if shape[1] > 1 else 1])) for _, shape in shapes]
+    names = [
+        "x".join(map(str, shape[: 3 if shape[2] > 1 else 2 if shape[1] > 1 else 1]))
+        for _, shape in shapes
+    ]
     return " or ".join(filter(None, (", ".join(names[:-1]), names[-1]))) + " work-items"
 
 
@@ -51,16 +54,25 @@ def _compare_shapes(kernel: KernelAnalysis, launcher: Launcher, findings: Findin
     if findings.was_hard and findings.doubts and not findings.faults:
         return  # undecided either way
     rivals = launcher.inference.rivals(thoroughly=bool(findings.faults))
-    found = [(launcher.trace, findings.faults), *((rival, search(rival).faults) for rival in rivals)]
+    found = [
+        (launcher.trace, findings.faults),
+        *((rival, search(rival).faults) for rival in rivals),
+    ]
     shown: dict[object, list[Fault]] = {}
     for _, faults in found:
         for key, fault in {fault.key: fault for fault in reversed(faults)}.items():
             shown.setdefault(key, []).append(fault)
     common = [fault for fault in findings.faults if len(shown[fault.key]) == len(found)]
     # One cause can show between different pairs of accesses in different shapes.
-    if not any(f.rule in RACES for f in common) and all(any(f.rule in RACES for f in faults) for _, faults in found):
-        ends = [{span for f in faults if f.rule in RACES for span in f.key[1]} for _, faults in found]
-        common += [f for f in findings.faults if f.rule in RACES and f.key[1] & set.intersection(*ends)]
+    if not any(f.rule in RACES for f in common) and all(
+        any(f.rule in RACES for f in faults) for _, faults in found
+    ):
+        ends = [
+            {span for f in faults if f.rule in RACES for span in f.key[1]} for _, faults in found
+        ]
+        common += [
+            f for f in findings.faults if f.rule in RACES and f.key[1] & set.intersection(*ends)
+        ]
     if launcher.inference.is_lost:
         words = f"with {_sizes([launcher.trace])}, which may not be the size; pass --local-size"
         findings.unsettled += [(fault, words) for fault in common]

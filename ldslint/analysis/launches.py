@@ -39,7 +39,9 @@ class Launcher:
         return Launcher(program, self.chunk, self.facts, wave or self._wave, follows_global=follows)
 
     def _stated_shape(self) -> tuple[Shape | None, str]:
-        required, hint = map(self._attribute_shape, ("reqd_work_group_size", "work_group_size_hint"))
+        required, hint = map(
+            self._attribute_shape, ("reqd_work_group_size", "work_group_size_hint")
+        )
         if required:
             return required, "attribute"
         if self.facts.local_size:
@@ -66,7 +68,13 @@ class Launcher:
 
     def launch(self, shape: Shape) -> Launch:
         facts = self.facts
-        return Launch(shape, self.stated_sub_group or self._wave, facts.num_groups, facts.args, facts.local_args)
+        return Launch(
+            shape,
+            self.stated_sub_group or self._wave,
+            facts.num_groups,
+            facts.args,
+            facts.local_args,
+        )
 
     @cached_property
     def options(self) -> RunOptions:

@@ -42,7 +42,9 @@ def _kernel(
     facts = host_facts(settings, name.text, whole, previous_end)
     launch, wave = Launch(facts.local_size or _USUAL_SHAPE), targets[0].wave
     stated = facts.local_size_from if facts.local_size else "inferred"
-    kernel = KernelAnalysis(name.text, name.span, whole, previous_end, settings, targets, launch, stated)
+    kernel = KernelAnalysis(
+        name.text, name.span, whole, previous_end, settings, targets, launch, stated
+    )
     kernel.uses_group = program.syntax.names_group(chunk)
     try:
         launcher = kernel.launcher = Launcher(program, chunk, facts, wave, follows_global=trace_all)
@@ -59,13 +61,19 @@ def _kernel(
         kernel.skipped = Gap(fault.span, fault.message, hides_effects=True)
     if kernel.skipped and kernel.trace is not None and not kernel.trace.steps:
         kernel.trace = None
-    kernel.skipped = kernel.skipped or _own_fault(analysis, kernel) or _broken_directive(analysis, kernel)
+    kernel.skipped = (
+        kernel.skipped or _own_fault(analysis, kernel) or _broken_directive(analysis, kernel)
+    )
     return kernel
 
 
 def _own_fault(analysis: FileAnalysis, kernel: KernelAnalysis) -> Gap | None:
     whole = kernel.whole
-    inside = (f for f in analysis.faults if f.span.source is whole.source and whole.start <= f.span.start < whole.end)
+    inside = (
+        f
+        for f in analysis.faults
+        if f.span.source is whole.source and whole.start <= f.span.start < whole.end
+    )
     return next((Gap(fault.span, fault.message) for fault in inside), None)
 
 

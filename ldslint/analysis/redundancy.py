@@ -31,9 +31,10 @@ def redundant_barriers(kernel: KernelAnalysis) -> list[Span]:
     removed: list[Span] = []
     for span in list(spans)[:_MOST_BARRIERS]:
         without = frozenset([*removed, span])
-        if all(_is_clean(search(launcher.run(shape, skipped_barriers=without))) for shape in shapes):
-            if not _orders_global(launcher, trace, without):
-                removed.append(span)
+        if all(
+            _is_clean(search(launcher.run(shape, skipped_barriers=without))) for shape in shapes
+        ) and not _orders_global(launcher, trace, without):
+            removed.append(span)
     return removed
 
 
@@ -55,7 +56,14 @@ def _orders_global(launcher: Launcher, trace: Trace, without: frozenset[Span]) -
     shape = trace.launch.local_size
     for at_global in (False, True):
         before, after = (
-            _unordered(launcher.run(shape, skipped_barriers=skipped, follows_global=True, divides_at_global=at_global))
+            _unordered(
+                launcher.run(
+                    shape,
+                    skipped_barriers=skipped,
+                    follows_global=True,
+                    divides_at_global=at_global,
+                )
+            )
             for skipped in (frozenset(), without)
         )
         if before is None or after is None or after - before:
@@ -82,11 +90,16 @@ def _unordered(trace: Trace) -> set[tuple[object, object]] | None:
 
 
 def _mark(access: Access) -> object:
-    return access.site.span, access.site.op, tuple(number for _, number in access.loops), access.is_echo
+    return (
+        access.site.span,
+        access.site.op,
+        tuple(number for _, number in access.loops),
+        access.is_echo,
+    )
 
 
 def _is_own(trace: Trace, write: Access, other: Access) -> bool:
-    """Whether each work-item keeps to an element of its own in both, even if the buffers are one."""
+    """Whether each work-item keeps to its own element in both, even if the buffers are one."""
     known, _, rest = trace.algebra.split(write.address)
     if write.address != other.address or write.site.width != other.site.width or rest != 0:
         return False

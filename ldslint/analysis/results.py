@@ -45,7 +45,9 @@ class KernelAnalysis:
             return []
         program = self.launcher.program
         names = program.syntax.undefined_in(self.launcher.chunk)
-        return [m for m in program.guesses.missing.values() if m.name.removeprefix("struct ") in names]
+        return [
+            m for m in program.guesses.missing.values() if m.name.removeprefix("struct ") in names
+        ]
 
     @cached_property
     def guessed(self) -> tuple[str, ...]:
@@ -98,5 +100,7 @@ class FileAnalysis:
 
     def is_syntax_error(self, fault: SourceFault) -> bool:
         """Not if a template's field or a missing header may be to blame."""
-        is_whole = not self.source.is_template and not self.program.syntax.preprocessed.missing_includes
+        is_whole = (
+            not self.source.is_template and not self.program.syntax.preprocessed.missing_includes
+        )
         return fault.is_syntax and is_whole

@@ -1,4 +1,4 @@
-"""Infers the work-group's size: proposes shapes, runs the kernel with each, keeps those that fit."""
+"""Infers the work-group's size: proposes shapes, runs each, and keeps those that fit."""
 
 from __future__ import annotations
 
@@ -12,7 +12,17 @@ from typing import Any
 import numpy as np
 
 from ldslint.engine.footprints import Sample
-from ldslint.engine.terms import ARGUMENT, GROUP, Lanes, Term, Value, is_group_id, is_varying, kinds_of, linear
+from ldslint.engine.terms import (
+    ARGUMENT,
+    GROUP,
+    Lanes,
+    Term,
+    Value,
+    is_group_id,
+    is_varying,
+    kinds_of,
+    linear,
+)
 from ldslint.engine.trace import Access, Region, Trace
 from ldslint.frontend.types import Array
 from ldslint.settings import Shape
@@ -31,7 +41,7 @@ _PLAIN: dict[int, list[tuple[int, ...]]] = {
 _UNUSUAL: dict[int, list[tuple[int, ...]]] = {
     0: [],
     1: [(32,), (512,), (16,), (1024,), (8,), (4,), (2,)],
-    2: [(32, 8), (256, 1), (64, 1), (64, 4), (32, 4), (32, 32), (8, 4), (4, 4), (16, 1), (1, 64)],
+    2: [(32, 8), (64, 4), (256, 1), (64, 1), (32, 4), (32, 32), (8, 4), (4, 4), (16, 1), (1, 64)],
     3: [(16, 16, 1), (8, 8, 1), (32, 8, 1), (64, 4, 1), (64, 1, 1), (8, 8, 8), (2, 2, 2)],
 }
 
@@ -68,7 +78,9 @@ class Inference:
     def _best(self) -> Fit:
         order = [*self._likely, *self._unusual]
         fits = sorted(self._fits.items(), key=lambda entry: order.index(entry[0]))
-        return min((fit for _, fit in fits), key=lambda fit: (fit.misfits, -round(min(fit.fill, _FULL), 2)))
+        return min(
+            (fit for _, fit in fits), key=lambda fit: (fit.misfits, -round(min(fit.fill, _FULL), 2))
+        )
 
     def rivals(self, *, thoroughly: bool) -> list[Trace]:
         """The other shapes that fit about as well. Unless `thoroughly`, only if that is cheap."""
@@ -77,13 +89,19 @@ class Inference:
             for shape in self._candidates() if thoroughly else self._likely[:4]:
                 self._try(shape)
         least = min(best.fill, _FULL) - 0.01 if not best.misfits else 0
-        fits = (fit for fit in self._fits.values() if fit is not best)
+        # Sharing results between sub-groups makes sense only with more than one.
+        launch = best.trace.launch
+        fewest = launch.sub_group_size if best.trace.uses_sub_groups else 0
+        fewest = fewest if launch.items > fewest else 0
+        fits = (f for f in self._fits.values() if f is not best and f.trace.launch.items > fewest)
         return [fit.trace for fit in fits if fit.misfits <= best.misfits and fit.fill >= least]
 
     @property
     def is_lost(self) -> bool:
         """No shape fits, and not all were tried: a fault may be the shape's doing."""
-        return bool(self.best.misfits) and len(self._fits) < min(_MOST_SHAPES, len({*self._likely, *self._unusual}))
+        return bool(self.best.misfits) and len(self._fits) < min(
+            _MOST_SHAPES, len({*self._likely, *self._unusual})
+        )
 
     def _candidates(self) -> Iterator[Shape]:
         for number, shape in enumerate([*self._likely, *self._unusual]):
@@ -107,7 +125,10 @@ class Inference:
     def _suggested(self, probe: Trace, *, firm_only: bool = False) -> list[Shape]:
         votes = [_votes(probe, dimension, firm_only) for dimension in self._dimensions]
         keep = 4 if len(votes) == 1 else 3
-        ranked = sorted(product(*(tally.most_common(keep) for tally in votes)), key=lambda c: -sum(n for _, n in c))
+        ranked = sorted(
+            product(*(tally.most_common(keep) for tally in votes)),
+            key=lambda c: -sum(n for _, n in c),
+        )
         shapes = [self._shape(tuple(size for size, _ in choice)) for choice in ranked]
         return [shape for shape in shapes if 1 < prod(shape) <= _LARGEST][:5]
 
@@ -125,13 +146,18 @@ def _votes(probe: Trace, dimension: int, firm_only: bool) -> Counter[int]:
     for term in probe.algebra.terms.values():
         if isinstance(term, Term) and term.op == "sum" and term.kinds & GROUP:
             factors = dict(linear(term)[1])
-            groups = [c for t, c in factors.items() if t.op == "unknown" and t.data.name == f"group{dimension}"]
+            groups = [
+                c
+                for t, c in factors.items()
+                if t.op == "unknown" and t.data.name == f"group{dimension}"
+            ]
             if groups and factors.get(lid, 0) > 0 and groups[0] // factors[lid] != size:
                 hints["group", groups[0] // factors[lid]] = 3
-    for difference in probe.equalities:
-        constant, terms = linear(difference)
-        if list(terms) == [(lid, 1)] and constant < 0 and constant % 4 == 1:
-            hints["step", 1 - constant] = 3  # `lid == SIZE - 1`
+    singled_out = [-linear(d)[0] for d in probe.equalities if list(linear(d)[1]) == [(lid, 1)]]
+    if max(singled_out, default=0) % 4 == 3:
+        hints["step", max(singled_out) + 1] = 3  # `lid == SIZE - 1`
+    if probe.uses_sub_groups and dimension == 0 and probe.launch.local_size[1] > 1:
+        hints["step", probe.launch.sub_group_size] = 3
     for start, step in probe.strides:
         ids = [(term, c) for term, c in linear(start)[1] if not term.kinds]
         if [term for term, _ in ids] == [lid] and step % ids[0][1] == 0:
@@ -180,9 +206,13 @@ def _is_plain(value: Value) -> bool:
 
 def _changes_hands(owners: dict[int, int], address: Lanes, active: Lanes) -> bool:
     """Whether one site stores to one address from two work-items. Its first executions tell."""
-    rows = zip(*(array.reshape(-1, array.shape[-1])[:2] for array in (address, active)), strict=True)
+    rows = zip(
+        *(array.reshape(-1, array.shape[-1])[:2] for array in (address, active)), strict=True
+    )
     for addresses, is_active in rows if len(owners) < 2 * address.shape[-1] else ():
-        for item, at in zip(np.flatnonzero(is_active).tolist(), addresses[is_active].tolist(), strict=True):
+        for item, at in zip(
+            np.flatnonzero(is_active).tolist(), addresses[is_active].tolist(), strict=True
+        ):
             if owners.setdefault(at, item) != item:
                 return True
     return False
@@ -215,7 +245,9 @@ def measure(trace: Trace) -> Fit:
             continue
         if is_open.any() or not is_complete:
             unknown.add(key)
-        is_free = any(c.kinds & ARGUMENT and not c.kinds & GROUP for c in access.guard.conditions if c.varying)
+        is_free = any(
+            c.kinds & ARGUMENT and not c.kinds & GROUP for c in access.guard.conditions if c.varying
+        )
         is_free |= any(not run.is_fixed and number != 0 for run, number in access.loops)
         sure = np.zeros_like(surely) if is_free else surely & ~is_open
         limit = min(region.size or _TRACKED_BYTES, _TRACKED_BYTES)
@@ -225,14 +257,20 @@ def measure(trace: Trace) -> Fit:
         touched = touched[(touched >= 0) & (touched + site.width <= limit)]
         if key not in marks:
             marks[key] = np.zeros(limit, bool)
-        marks[key][(touched[:, None] + np.arange(min((site.vector or site.type).size, site.width, 128))).ravel()] = True
+        marks[key][
+            (
+                touched[:, None] + np.arange(min((site.vector or site.type).size, site.width, 128))
+            ).ravel()
+        ] = True
     unwritten = any(
         (read & ~marks.get((region, True), np.False_)).any()
         for (region, is_write), read in marks.items()
         if not is_write and (region, True) not in unknown
     )
     fills = [
-        1.0 if (region, True) in unknown or (region, True) not in marks else marks[region, True].mean()
+        1.0
+        if (region, True) in unknown or (region, True) not in marks
+        else marks[region, True].mean()
         for region in _declared(trace)
     ]
     return Fit(trace, outside + collide + unwritten, float(np.mean(fills)) if fills else 1.0)

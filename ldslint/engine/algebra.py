@@ -163,7 +163,11 @@ class Algebra:
         parts: tuple[list[tuple[Value, int]], ...] = ([], [], [])
         for term, coefficient in terms:
             parts[0 if not term.kinds else 1 if is_shared(term) else 2].append((term, coefficient))
-        return self.combine(constant, parts[0]), self.combine(0, parts[1]), self.combine(0, parts[2])
+        return (
+            self.combine(constant, parts[0]),
+            self.combine(0, parts[1]),
+            self.combine(0, parts[2]),
+        )
 
     def mul(self, a: Value, b: Value) -> Value:
         if isinstance(b, int):
@@ -295,7 +299,9 @@ class Algebra:
         if constant % common:
             return 0
         if common > 1 or coefficients[-1] < 0:
-            return self.is_zero(self.scale(self.floordiv(a, common), -1 if coefficients[-1] < 0 else 1))
+            return self.is_zero(
+                self.scale(self.floordiv(a, common), -1 if coefficients[-1] < 0 else 1)
+            )
         return self._make("eq", (a,), (0, 1))
 
     def all(self, truths: Iterable[Value]) -> Value:

@@ -52,7 +52,9 @@ class Builtins:
             "foreign": (self._foreign, 0),
         }
         self._effects |= dict.fromkeys(work_items.PER_DIMENSION, (self._per_dimension, 1))
-        self._effects |= dict.fromkeys(work_items.PLAIN, (lambda node, _: self._ids.plain(node.effect), 0))
+        self._effects |= dict.fromkeys(
+            work_items.PLAIN, (lambda node, _: self._ids.plain(node.effect), 0)
+        )
 
     def call(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         effect, fewest = self._effects.get(node.effect, (self._unknown, 0))
@@ -65,7 +67,9 @@ class Builtins:
         of = node.arguments[number].type
         if not isinstance(of, types.Pointer):
             of = types.Pointer(types.UNKNOWN, Space.GENERIC)
-        return Reference(node, self._values.as_pointer(arguments[number]), of.target, of.space, of.volatile)
+        return Reference(
+            node, self._values.as_pointer(arguments[number]), of.target, of.space, of.volatile
+        )
 
     def _atomic(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         machine, memory, options = self._machine, self._memory, node.options
@@ -79,13 +83,23 @@ class Builtins:
                 memory.store(reference, machine.anything(node.name, reference.type))
                 continue
             for earlier in machine.trace.accesses[-2:] if options.get("compares") else ():
-                is_same = (earlier.site.region, earlier.address) == (region, reference.pointer.offset)
+                is_same = (earlier.site.region, earlier.address) == (
+                    region,
+                    reference.pointer.offset,
+                )
                 earlier.is_seed |= is_same and earlier.site.op == "load"
             access = memory.record(region, reference, "atomic", guard, old)
             if amount is not None and len(reference.pointer.regions) == 1:
                 old.data.origin = Ticket(access, amount)
             if not only_reads:
-                memory.change(region, self._values.as_value(self._values.opaque("atomic", [old, operand], types.LONG)), node, guard)
+                memory.change(
+                    region,
+                    self._values.as_value(
+                        self._values.opaque("atomic", [old, operand], types.LONG)
+                    ),
+                    node,
+                    guard,
+                )
         if (number := options.get("updates_argument")) and number < len(arguments):
             memory.store(self._reference(node, arguments, number), old)
             return machine.anything(node.name, node.type)
@@ -101,10 +115,14 @@ class Builtins:
         element, count = reference.type, int(node.options.get("count", 1))
         stride = 4 if count == 3 and node.options.get("padded") else count
         offset = node.arguments[-2].type
-        pointer = self._operators.step(reference.pointer, arguments[-2], offset, stride * element.size)
+        pointer = self._operators.step(
+            reference.pointer, arguments[-2], offset, stride * element.size
+        )
         if count == 1:
             return reference._replace(pointer=pointer)
-        return reference._replace(pointer=pointer, type=types.Vector(element, count), form="elements")
+        return reference._replace(
+            pointer=pointer, type=types.Vector(element, count), form="elements"
+        )
 
     def _load_vector(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         reference = self._elements(node, arguments)
@@ -112,7 +130,9 @@ class Builtins:
 
     def _store_vector(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         reference = self._elements(node, arguments)
-        self._memory.store(reference, self._retyped(arguments[0], node.arguments[0].type, reference.type))
+        self._memory.store(
+            reference, self._retyped(arguments[0], node.arguments[0].type, reference.type)
+        )
         return 0
 
     def _retyped(self, held: Held, source: Type, to: Type) -> Held:
@@ -129,7 +149,9 @@ class Builtins:
             given = types.scalar_of(source)
             if isinstance(given, types.Real):
                 value = scalars.convert(value, given, types.LONG, rounding)
-            return extreme("min", extreme("max", scalars.exact(value, given), element.lowest), element.highest)
+            return extreme(
+                "min", extreme("max", scalars.exact(value, given), element.lowest), element.highest
+            )
 
         return self._operators.map(node.name, saturated, [(arguments[0], source)], node.type)
 
@@ -139,7 +161,9 @@ class Builtins:
     def _arithmetic(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         op, given = node.options["op"], [argument.type for argument in node.arguments]
         if op == "select" and len(arguments) == 3:
-            return self._operators.select(arguments[2], given[2], arguments[1], arguments[0], node.type)
+            return self._operators.select(
+                arguments[2], given[2], arguments[1], arguments[0], node.type
+            )
         integer = as_integer_type(types.scalar_of(given[0]))
         if integer is None:
             return self._pure(node, arguments)
@@ -147,14 +171,18 @@ class Builtins:
         def component(*operands: Value) -> Value:
             return integer_function(self._machine.scalars, op, integer, list(operands))
 
-        return self._operators.map(op, component, list(zip(arguments, given, strict=True)), node.type)
+        return self._operators.map(
+            op, component, list(zip(arguments, given, strict=True)), node.type
+        )
 
     def _pure(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         return self._values.opaque(node.options.get("op", node.name), arguments, node.type)
 
     def _second_result(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         reference = self._reference(node, arguments, -1)
-        self._memory.store(reference, self._values.opaque(f"{node.name} 2", arguments[:-1], reference.type))
+        self._memory.store(
+            reference, self._values.opaque(f"{node.name} 2", arguments[:-1], reference.type)
+        )
         return self._pure(node, arguments[:-1])
 
     def _input(self, node: ir.Builtin, arguments: list[Held]) -> Held:
@@ -168,19 +196,25 @@ class Builtins:
 
     def _assembly(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         if re.search(node.options["synchronizes"], str(getattr(node.arguments[0], "value", ""))):
-            self._machine.gap(node, "this assembly may synchronize or touch local memory", hides_effects=True)
+            self._machine.gap(
+                node, "this assembly may synchronize or touch local memory", hides_effects=True
+            )
         return self._foreign(node, arguments)
 
     def _unknown(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         machine = self._machine
         machine.trace.missing.add(node.name)
         is_statement = isinstance(machine.statement, ir.Evaluate) and machine.statement.expr is node
-        machine.gap(node, f"`{node.name}` is undefined and may hide a barrier", hides_effects=is_statement)
+        machine.gap(
+            node, f"`{node.name}` is undefined and may hide a barrier", hides_effects=is_statement
+        )
         for given in node.arguments if is_statement else ():
             # It may be a macro that assigns to its arguments.
             if isinstance(given, ir.Name) and given.space is Space.PRIVATE:
                 if not pointers_in(self._memory.variable(given.variable)):
-                    machine.state.variables[given.variable] = machine.anything(node.name, given.type)
+                    machine.state.variables[given.variable] = machine.anything(
+                        node.name, given.type
+                    )
         return self._foreign(node, arguments)
 
     def _foreign(self, node: ir.Builtin, arguments: list[Held]) -> Held:
@@ -191,14 +225,18 @@ class Builtins:
         return self.scramble(node, node.name, arguments, varying=True)
 
     def scramble(self, node: ir.Expr, name: str, arguments: list[Held], *, varying: bool) -> Held:
-        """A call that is not followed: its result, and all it can write, depend on all it can read."""
+        """A call that is not followed: all that it can write depends on all that it can read."""
         machine, memory, values = self._machine, self._memory, self._values
         regions = memory.reachable(arguments)
         private = [region.variable for region in regions if region.space is Space.PRIVATE]
         unknown = machine.fresh(name, INEXACT, range_of(types.LONG), varying=varying)
-        inputs = values.opaque("call", [unknown, *arguments, *map(memory.variable, private)], types.LONG)
+        inputs = values.opaque(
+            "call", [unknown, *arguments, *map(memory.variable, private)], types.LONG
+        )
         for variable in private:
-            machine.state.variables[variable] = values.opaque(f"call {variable.name}", [inputs], variable.type)
+            machine.state.variables[variable] = values.opaque(
+                f"call {variable.name}", [inputs], variable.type
+            )
         for region in regions:
             if region.space is not Space.PRIVATE:
                 memory.forget(region)

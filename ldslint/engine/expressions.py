@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ldslint.engine.builtins import Builtins
@@ -83,7 +84,14 @@ class Evaluator:
         if node.index is not None:
             self.evaluate(node.index)
         return Reference(
-            node, pointer, node.type, node.space, node.volatile, "components", node.base.type, node.components
+            node,
+            pointer,
+            node.type,
+            node.space,
+            node.volatile,
+            "components",
+            node.base.type,
+            node.components,
         )
 
     def _read(self, node: ir.Location) -> Held:
@@ -122,7 +130,9 @@ class Evaluator:
             return values.opaque("part", [vector, *offsets], node.type)
         element = types.scalar_of(whole)
         parts = [values.as_value(values.read(vector, whole, at, element)) for at in offsets]
-        return self.operators.vector(parts, node.type) if isinstance(node.type, Vector) else parts[0]
+        return (
+            self.operators.vector(parts, node.type) if isinstance(node.type, Vector) else parts[0]
+        )
 
     def _insert(self, node: ir.Swizzle, vector: Held, value: Held) -> Held:
         values, whole, offsets = self._values, node.base.type, self._offsets(node)
@@ -142,12 +152,16 @@ class Evaluator:
             old = memory.variable(variable) if reads else 0
             return old, lambda value: self._machine.state.variables.__setitem__(variable, value)
         if isinstance(node, ir.Member) and node.offset is None:
-            base, write = self._open(node.base, reads=reads or node.space is Space.PRIVATE, is_update=is_update)
+            base, write = self._open(
+                node.base, reads=reads or node.space is Space.PRIVATE, is_update=is_update
+            )
             opaque = self._values.opaque
             old = opaque(f".{node.name}", [base], node.type)
             return old, lambda value: write(opaque("mixed", [base, value], node.base.type))
         if not isinstance(node, ir.Location):
-            return self.evaluate(node), lambda _: self._machine.gap(node, "this cannot be assigned to")
+            return self.evaluate(node), lambda _: self._machine.gap(
+                node, "this cannot be assigned to"
+            )
         if isinstance(node, ir.Swizzle) and node.space is Space.PRIVATE:
             vector, write = self._open(node.base, reads=True, is_update=False)
             return self._pick(node, vector), lambda value: write(self._insert(node, vector, value))
@@ -155,7 +169,9 @@ class Evaluator:
         if isinstance(node, ir.Swizzle) and not self._is_recorded(reference.pointer):
             whole = _whole_vector(reference)
             vector = memory.load(whole)
-            return self._pick(node, vector), lambda v: memory.store(whole, self._insert(node, vector, v))
+            return self._pick(node, vector), lambda v: memory.store(
+                whole, self._insert(node, vector, v)
+            )
         return memory.load(reference) if reads else 0, lambda value: memory.store(reference, value)
 
     def _assign(self, node: ir.Assign) -> Held:
@@ -197,9 +213,11 @@ class Evaluator:
         return operators.binary(node.op, left, right, first, node.type)
 
     def _choose(self, node: ir.Choose) -> Held:
-        yes, no = (lambda: self.evaluate(node.if_true)), (lambda: self.evaluate(node.if_false))
+        yes, no = partial(self.evaluate, node.if_true), partial(self.evaluate, node.if_false)
         if isinstance(node.test.type, Vector):
-            return self.operators.select(self.evaluate(node.test), node.test.type, yes(), no(), node.type)
+            return self.operators.select(
+                self.evaluate(node.test), node.test.type, yes(), no(), node.type
+            )
         return self._branch(self.truth(node.test), yes, no)
 
     def _branch(self, test: Value, yes: Callable[[], Held], no: Callable[[], Held]) -> Held:
@@ -242,8 +260,12 @@ _METHODS: dict[type, Callable[[Evaluator, Any], Held]] = {
     ir.Member: Evaluator._member,
     ir.Swizzle: Evaluator._swizzle,
     ir.AddressOf: lambda self, node: self._address(node.operand),
-    ir.Convert: lambda self, node: self.operators.convert(self.evaluate(node.operand), node.operand.type, node.type),
-    ir.Unary: lambda self, node: self.operators.unary(node.op, self.evaluate(node.operand), node.operand.type, node.type),
+    ir.Convert: lambda self, node: self.operators.convert(
+        self.evaluate(node.operand), node.operand.type, node.type
+    ),
+    ir.Unary: lambda self, node: self.operators.unary(
+        node.op, self.evaluate(node.operand), node.operand.type, node.type
+    ),
     ir.Binary: Evaluator._binary,
     ir.Choose: Evaluator._choose,
     ir.Current: lambda self, _: self._current,
@@ -251,5 +273,7 @@ _METHODS: dict[type, Callable[[Evaluator, Any], Held]] = {
     ir.Compose: Evaluator._compose,
     ir.Then: Evaluator._then,
     ir.Call: lambda self, node: self._executor.call(node, list(map(self.evaluate, node.arguments))),
-    ir.Builtin: lambda self, node: self.builtins.call(node, list(map(self.evaluate, node.arguments))),
+    ir.Builtin: lambda self, node: self.builtins.call(
+        node, list(map(self.evaluate, node.arguments))
+    ),
 }

@@ -67,8 +67,14 @@ class Sample:
         valuation, axes = self._for(access)
         address, is_open = valuation.partial(access.address)
         if isinstance(address, int) or address.dtype == object:
-            address = np.clip(np.asarray(address, dtype=object).reshape(np.shape(address) or 1), -(1 << 62), 1 << 62).astype(np.int64)
-        address, is_open, surely, maybe = np.broadcast_arrays(address, is_open, *valuation.active(access.guard))
+            address = np.clip(
+                np.asarray(address, dtype=object).reshape(np.shape(address) or 1),
+                -(1 << 62),
+                1 << 62,
+            ).astype(np.int64)
+        address, is_open, surely, maybe = np.broadcast_arrays(
+            address, is_open, *valuation.active(access.guard)
+        )
         is_complete = True
         for counter, values in axes.items():
             moves = values.ndim <= address.ndim and address.shape[-values.ndim] > 1

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -72,9 +72,17 @@ class GeneralIterations:
         for region in self._changed:
             self._memory.forget(region)
 
-    def _event_lists(self) -> list[list[object]]:
+    def _event_lists(self) -> list[list[Any]]:
         trace = self._machine.trace
-        return [trace.accesses, trace.syncs, trace.global_accesses, trace.copies, trace.outputs, trace.spins, trace.gaps]  # type: ignore[list-item]
+        return [
+            trace.accesses,
+            trace.syncs,
+            trace.global_accesses,
+            trace.copies,
+            trace.outputs,
+            trace.spins,
+            trace.gaps,
+        ]
 
     def _roll_back(self) -> None:
         for events, length in zip(self._event_lists(), self._lengths, strict=True):
@@ -169,7 +177,7 @@ class GeneralIterations:
         return tuple(c for c in guard.conditions if c not in self._start.guard.conditions)
 
     def _count(self, k: Term, end: State) -> Lanes | None:
-        """For each work-item the first k that does not reach the back edge, if the ids decide it."""
+        """For each work-item, the first k that leaves the loop, if the ids decide it."""
         conditions, items = self._added(end.guard), self._algebra.items
         if leaves(*conditions) != [k]:
             return None
@@ -177,7 +185,11 @@ class GeneralIterations:
         length = 256
         while length * (items if any(c.varying for c in conditions) else 4) <= _MOST_COUNTED:
             counters = np.arange(length)[:, None]
-            width = items if any(c.varying for c in conditions) or end.guard.mask != self._start.guard.mask else 1
+            width = (
+                items
+                if any(c.varying for c in conditions) or end.guard.mask != self._start.guard.mask
+                else 1
+            )
             valuation = Valuation(width, lambda _, counters=counters: counters)  # type: ignore[misc]
             passes, _ = valuation.active(goes_on if width > 1 else Guard(1, conditions))
             if not passes.all(axis=0).any():
@@ -206,7 +218,9 @@ class GeneralIterations:
         machine.loops = (*machine.loops[:-1], (run, run.unrolled + run.remaining))
         head = self._head(count, like)
         if is_varying(count):
-            head.variables = {v: self._outside(held, varying=True) for v, held in head.variables.items()}
+            head.variables = {
+                v: self._outside(held, varying=True) for v, held in head.variables.items()
+            }
         end, leaving = self._iterate(head)
         for label, state in leaving:
             machine.pending.setdefault(label, []).append(state)
@@ -248,7 +262,10 @@ class GeneralIterations:
             young = [term for term in parts if term.newest >= k.number and term is not k]
             wraps = [t for t in young if t.op == "mod" and bounds(t.args[1])[0] >= 1 << 32]
             others = [t.op for t in young if t.op not in ("sum", "mul") and t not in wraps]
-            if others not in ([], ["ge"]):
+            is_curved = any(
+                t.op == "mul" and all(arg is k or arg in young for arg in t.args) for t in young
+            )
+            if is_curved or others not in ([], ["ge"]):
                 return False
         events = [*trace.accesses[self._lengths[0] :], *trace.syncs[self._lengths[1] :]]
         return all(Guard(-1, conditions).covers(event.guard) for event in events)
@@ -278,7 +295,9 @@ class GeneralIterations:
                     state.intervals = dict.fromkeys(state.intervals, Guard(-1, (sometimes,)))
                 else:
                     state.intervals = {n: g.meet(reached) for n, g in state.intervals.items()}
-            state.variables = {v: self._outside(held, varying=varying) for v, held in state.variables.items()}
+            state.variables = {
+                v: self._outside(held, varying=varying) for v, held in state.variables.items()
+            }
             is_this = algebra.is_zero(algebra.add(which, -number)) if len(leaving) > 1 else 1
             state.guard = machine.paths.narrow(start, is_this)
             machine.pending.setdefault(label, []).append(state)
@@ -286,10 +305,16 @@ class GeneralIterations:
     def _outside(self, held: Held, *, varying: bool) -> Held:
         """The value after the loop: what it owes to the last iteration is an unknown of its own."""
         if isinstance(held, Pointer):
-            return replace(held, which=self._freed(held.which, varying), offset=self._freed(held.offset, varying))
+            return replace(
+                held,
+                which=self._freed(held.which, varying),
+                offset=self._freed(held.offset, varying),
+            )
         if not isinstance(held, Aggregate):
             return self._freed(held, varying)
-        cells = {at: (of, self._outside(cell, varying=varying)) for at, (of, cell) in held.cells.items()}
+        cells = {
+            at: (of, self._outside(cell, varying=varying)) for at, (of, cell) in held.cells.items()
+        }
         rest = self._freed(held.rest, varying)
         return held if (cells, rest) == (held.cells, held.rest) else Aggregate(cells, rest)  # type: ignore[arg-type]
 
@@ -304,5 +329,7 @@ class GeneralIterations:
         young = algebra.combine(0, [(t, c) for t, c in linear(value)[1] if t.newest > self._mark])
         stride = content(young)
         lo, hi = bounds(young)
-        count = machine.fresh("variable", INEXACT, (lo // stride, hi // stride), varying=varying or is_varying(young))
+        count = machine.fresh(
+            "variable", INEXACT, (lo // stride, hi // stride), varying=varying or is_varying(young)
+        )
         return algebra.add(algebra.sub(value, young), algebra.scale(count, stride))

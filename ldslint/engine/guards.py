@@ -32,7 +32,7 @@ ALWAYS = Guard(-1)
 @lru_cache(maxsize=4096)
 def mask_lanes(mask: int, items: int) -> Lanes:
     packed = (mask & (1 << items) - 1).to_bytes((items + 7) // 8, "little")
-    return np.unpackbits(np.frombuffer(packed, np.uint8), count=items, bitorder="little") != 0
+    return np.unpackbits(np.frombuffer(packed, np.uint8), count=items, bitorder="little").view(bool)
 
 
 def lanes_mask(lanes: Lanes) -> int:

@@ -7,6 +7,7 @@ if that held, and otherwise a weaker one.
 
 from __future__ import annotations
 
+import itertools
 from dataclasses import dataclass, replace
 from math import gcd
 from typing import Protocol
@@ -36,11 +37,13 @@ def learn(machine: Machine, of: Type, start: Held, seen: list[Held]) -> Plan:
     if isinstance(start, Aggregate):
         return _Cells.learn(machine, of, start, seen)
     if any(isinstance(held, Pointer) for held in seen):
-        return _Pointing.learn(machine, values.as_pointer(start), list(map(values.as_pointer, seen)))
+        return _Pointing.learn(
+            machine, values.as_pointer(start), list(map(values.as_pointer, seen))
+        )
     first, history = values.as_value(start), list(map(values.as_value, seen))
     if as_integer_type(of) is None:
         return _Bounded.around(machine, of, [first, *history])
-    steps = [machine.algebra.sub(b, a) for a, b in zip(history, history[1:], strict=False)]
+    steps = [machine.algebra.sub(b, a) for a, b in itertools.pairwise(history)]
     if of is not types.BOOL and all(step == steps[0] for step in steps):
         return _Stepping(machine, of, first, _signed(steps[0], of))
     if len(history) > 2 and history[-1] == history[-3]:
@@ -61,9 +64,13 @@ def _signed(step: Value, of: Type) -> Value:
     return step
 
 
-def _loosened(machine: Machine, of: Type, start: Value, seen: list[Value], steps: list[Value]) -> Plan:
+def _loosened(
+    machine: Machine, of: Type, start: Value, seen: list[Value], steps: list[Value]
+) -> Plan:
     stride, varies = gcd(*map(content, steps)), any(map(is_varying, steps))
-    if (is_varying(start) and not varies) or (stride > 1 and (of is types.LONG or is_varying(start))):
+    if (is_varying(start) and not varies) or (
+        stride > 1 and (of is types.LONG or is_varying(start))
+    ):
         return _Drifting(machine, of, start, stride, varies, all(bounds(s)[0] >= 0 for s in steps))
     return _Bounded.around(machine, of, [start, *seen])
 
@@ -78,7 +85,11 @@ class _Constant:
         return self.value
 
     def revised(self, k: Value, before: Held, after: Held) -> Plan:
-        return self if _is_same(before, after) else learn(self.machine, self.type, before, [before, before, after])
+        return (
+            self
+            if _is_same(before, after)
+            else learn(self.machine, self.type, before, [before, before, after])
+        )
 
 
 @dataclass(frozen=True)
@@ -139,15 +150,21 @@ class _Drifting:
 
     def at(self, k: Value) -> Held:
         machine = self.machine
-        count = machine.fresh("offset", INEXACT, (0 if self.rises else -_FAR, _FAR), varying=self.varying)
+        count = machine.fresh(
+            "offset", INEXACT, (0 if self.rises else -_FAR, _FAR), varying=self.varying
+        )
         return machine.algebra.add(self.start, machine.algebra.scale(count, self.stride))
 
     def revised(self, k: Value, before: Held, after: Held) -> Plan:
         drift = self.machine.algebra.sub(self.machine.values.as_value(after), self.start)
         stride, varying = gcd(self.stride, content(drift)), self.varying or is_varying(drift)
         if varying and stride == 1:
-            return _Bounded.around(self.machine, self.type, [self.start, self.machine.values.as_value(after)])
-        weaker = replace(self, stride=stride, varying=varying, rises=self.rises and bounds(drift)[0] >= 0)
+            return _Bounded.around(
+                self.machine, self.type, [self.start, self.machine.values.as_value(after)]
+            )
+        weaker = replace(
+            self, stride=stride, varying=varying, rises=self.rises and bounds(drift)[0] >= 0
+        )
         return self if weaker == self else weaker
 
 
@@ -203,7 +220,9 @@ class _Pointing:
 
     def at(self, k: Value) -> Held:
         as_value = self.machine.values.as_value
-        return replace(self.like, which=as_value(self.which.at(k)), offset=as_value(self.offset.at(k)))
+        return replace(
+            self.like, which=as_value(self.which.at(k)), offset=as_value(self.offset.at(k))
+        )
 
     def revised(self, k: Value, before: Held, after: Held) -> Plan:
         old, new = map(self.machine.values.as_pointer, (before, after))
@@ -257,5 +276,7 @@ class _Cells:
 def _rest_varies(held: Held, planned: Aggregate) -> bool:
     if isinstance(held, Aggregate):
         sizes = {at: of.size for at, (of, _) in planned.cells.items()}
-        held = Aggregate({at: c for at, c in held.cells.items() if sizes.get(at) != c[0].size}, held.rest)
+        held = Aggregate(
+            {at: c for at, c in held.cells.items() if sizes.get(at) != c[0].size}, held.rest
+        )
     return any(map(is_varying, terms_in(held)))

@@ -43,10 +43,14 @@ def integer_function(scalars: Scalars, op: str, of: Integer, operands: list[Valu
         case "mad_sat", [a, b, c]:
             return saturated(add(mul(a, b), c))
         case "bitselect", [a, b, c]:
-            return scalars.binary("^", a, scalars.binary("&", scalars.binary("^", a, b, of), c, of), of)
+            return scalars.binary(
+                "^", a, scalars.binary("&", scalars.binary("^", a, b, of), c, of), of
+            )
         case "rotate", [a, count] if not kinds_of(a):
             moved = algebra.shift("shl", algebra.mod(a, modulus), algebra.mod(count, of.bits))
-            return scalars.wrap(add(algebra.mod(moved, modulus), algebra.floordiv(moved, modulus)), of)
+            return scalars.wrap(
+                add(algebra.mod(moved, modulus), algebra.floordiv(moved, modulus)), of
+            )
         case "bfe", [a, int(start), int(width)] if not of.signed:
             return algebra.mod(algebra.floordiv(a, 1 << start % 32), 1 << width % 32)
         case "popcount" | "clz" | "ctz", [a]:

@@ -68,7 +68,9 @@ class LoopRunner:
         self._differences = [*self._differences[-2:], difference]
         return test
 
-    def _is_enough(self, test: Value, cost: int, spent: int, *, is_open: bool, is_inert: bool) -> bool:
+    def _is_enough(
+        self, test: Value, cost: int, spent: int, *, is_open: bool, is_inert: bool
+    ) -> bool:
         done = self._run.unrolled
         is_cheap = is_inert and not self._machine.options.follows_global
         if kinds_of(test):

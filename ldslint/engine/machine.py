@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any
 
 from ldslint import limits
 from ldslint.engine.algebra import Algebra, Bounds
@@ -19,8 +18,12 @@ from ldslint.frontend import ir, types
 from ldslint.frontend.types import Space, Type
 from ldslint.source import Span
 
+EventFields = tuple[
+    int, Guard, tuple[Iteration, ...], Mapping[int, Guard], tuple[ir.Stmt, ...], bool
+]
 
-class CutShort(Exception):  # noqa: N818
+
+class CutShort(Exception):
     def __init__(self, span: Span, reason: str) -> None:
         super().__init__(reason)
         self.gap = Gap(span, reason, hides_effects=True)
@@ -63,10 +66,17 @@ class Machine:
             reason = f"it takes more than the limit of {limits.STEPS_PER_KERNEL:,} steps"
             raise CutShort(statement.extent.span, reason)
 
-    def event(self, guard: Guard | None = None) -> tuple[Any, ...]:
+    def event(self, guard: Guard | None = None) -> EventFields:
         """The fields of an `Event` that happens now."""
         state, stack = self.state, (*self.callers, self.statement)
-        return next(self.numbers), guard or state.guard, self.loops, state.intervals, stack, self.is_echo
+        return (
+            next(self.numbers),
+            guard or state.guard,
+            self.loops,
+            state.intervals,
+            stack,
+            self.is_echo,
+        )
 
     def gap(self, node: ir.Expr | ir.Stmt, reason: str, *, hides_effects: bool = False) -> None:
         self.trace.gaps.append(Gap(node.extent.span, reason, hides_effects, next(self.numbers)))

@@ -9,7 +9,17 @@ from typing import NamedTuple
 from ldslint.engine.guards import Guard
 from ldslint.engine.machine import Machine
 from ldslint.engine.scalars import range_of
-from ldslint.engine.terms import DATA, INEXACT, LOCAL_DATA, UNPACED, Source, Value, is_shared, kinds_of
+from ldslint.engine.terms import (
+    DATA,
+    INEXACT,
+    LOCAL_DATA,
+    UNPACED,
+    Source,
+    Value,
+    is_shared,
+    is_varying,
+    kinds_of,
+)
 from ldslint.engine.trace import Access, Form, Operation, Output, Region, Site
 from ldslint.engine.values import Aggregate, Held, Pointer, pointers_in, terms_in
 from ldslint.frontend import ir, types
@@ -57,6 +67,7 @@ class Memory:
         self._sources: dict[Region, Source] = {}  # stand for the contents until the next store
         self._stored: dict[Region, dict[Value, _Stored]] = defaultdict(dict)
         self._holds_data: set[Region] = set()
+        self._written: set[Region] = set()
 
     def forget(self, region: Region) -> None:
         self._sources.pop(region, None)
@@ -101,7 +112,9 @@ class Memory:
             return self._values.read(self._tables[variable], variable.type, offset, of)
         is_local = region.space is Space.LOCAL
         if reference.volatile and not is_local:
-            term = self._machine.fresh(region.name, DATA, range_of(of), varying=True, origin=region)
+            # It may change between two work-items' reads, but a witness cannot count on that.
+            kind = DATA if is_varying(offset) else DATA | INEXACT
+            term = self._machine.fresh(region.name, kind, range_of(of), varying=True, origin=region)
         else:
             key = offset if reference.vector is None else self._with_components(reference)
             term = self._machine.algebra.load(self._source(region), key, range_of(of))
@@ -120,7 +133,8 @@ class Memory:
 
     def _source(self, region: Region) -> Source:
         if region not in self._sources:
-            kind = DATA
+            # What the kernel stored itself is no free input.
+            kind = DATA | INEXACT if region in self._written else DATA
             if region.space is Space.LOCAL:
                 kind = LOCAL_DATA | (DATA if region in self._holds_data else INEXACT)
             kind |= UNPACED if region in self.unpaced else 0
@@ -143,9 +157,13 @@ class Memory:
             self.change(region, term, reference.node, guard)
             if region.space is Space.LOCAL and reference.vector is None:
                 is_plain = not isinstance(value, Aggregate | Pointer)
-                self._stored[region] = kept | {offset: _Stored(of, term if is_plain else value, guard)}
+                self._stored[region] = kept | {
+                    offset: _Stored(of, term if is_plain else value, guard)
+                }
 
-    def _unaffected(self, region: Region, offset: Value, reference: Reference) -> dict[Value, _Stored]:
+    def _unaffected(
+        self, region: Region, offset: Value, reference: Reference
+    ) -> dict[Value, _Stored]:
         if not isinstance(offset, int) or len(self._stored[region]) > 16:
             return {}
         end = offset + (reference.vector or reference.type).size
@@ -159,6 +177,7 @@ class Memory:
         """Notes that the region now holds `value` somewhere."""
         self.forget(region)
         self.changes.append(region)
+        self._written.add(region)
         if region.space is not Space.LOCAL:
             self._machine.trace.outputs.append(Output(*self._machine.event(guard), node, (value,)))
         elif kinds_of(value) & (DATA | LOCAL_DATA | INEXACT):
@@ -188,7 +207,9 @@ class Memory:
 
     def reachable(self, arguments: list[Held]) -> list[Region]:
         """The regions that a function could get at, given these arguments."""
-        regions = [r for held in arguments for pointer in pointers_in(held) for r in pointer.regions]
+        regions = [
+            r for held in arguments for pointer in pointers_in(held) for r in pointer.regions
+        ]
         for region in regions:
             if region.space is Space.PRIVATE:
                 inner = pointers_in(self.variable(region.variable))

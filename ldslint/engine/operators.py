@@ -24,15 +24,24 @@ class Operators:
         size, values = of.element.size, self._values
         if not is_aggregate(of):
             vector = values.as_value(held)
-            return [self._scalars.opaque("part", (vector, n * size), of.element) for n in range(of.count)]
-        return [values.as_value(values.read(held, of, n * size, of.element)) for n in range(of.count)]
+            return [
+                self._scalars.opaque("part", (vector, n * size), of.element)
+                for n in range(of.count)
+            ]
+        return [
+            values.as_value(values.read(held, of, n * size, of.element)) for n in range(of.count)
+        ]
 
     def vector(self, components: list[Value], of: Vector) -> Held:
         if not is_aggregate(of):
             return self._scalars.opaque("vector", tuple(components), of)
-        return Aggregate({n * of.element.size: (of.element, c) for n, c in enumerate(components)}, 0)
+        return Aggregate(
+            {n * of.element.size: (of.element, c) for n, c in enumerate(components)}, 0
+        )
 
-    def map(self, name: str, function: Callable[..., Value], inputs: list[tuple[Held, Type]], of: Type) -> Held:
+    def map(
+        self, name: str, function: Callable[..., Value], inputs: list[tuple[Held, Type]], of: Type
+    ) -> Held:
         """Applies a function of scalars, to vectors component by component."""
         values = self._values
         if not isinstance(of, Vector):
@@ -44,7 +53,9 @@ class Operators:
         if not is_aggregate(of) or not fits or (is_blank and of.count > 4):
             return values.opaque(name, [held for held, _ in inputs], of)
         columns = [
-            self.components(held, given) if isinstance(given, Vector) else [values.as_value(held)] * of.count
+            self.components(held, given)
+            if isinstance(given, Vector)
+            else [values.as_value(held)] * of.count
             for held, given in inputs
         ]
         return self.vector([function(*row) for row in zip(*columns, strict=True)], of)
@@ -57,7 +68,9 @@ class Operators:
             return held
         if isinstance(to, Vector):
             element = types.scalar_of(source)
-            return self.map("convert", lambda v: convert(v, element, to.element, rounding), [(held, source)], to)
+            return self.map(
+                "convert", lambda v: convert(v, element, to.element, rounding), [(held, source)], to
+            )
         if is_aggregate(to):
             return held if isinstance(held, Aggregate) else values.opaque("convert", [held], to)
         return convert(values.as_value(held), source, to, rounding)
@@ -72,7 +85,9 @@ class Operators:
         scalars, element = self._scalars, types.scalar_of(of)
         if isinstance(element, types.Real):
             return self._values.opaque("negative", [held], of)
-        return self.map(op, lambda v: scalars.binary("-", -(op == "~"), v, element), [(held, of)], of)
+        return self.map(
+            op, lambda v: scalars.binary("-", -(op == "~"), v, element), [(held, of)], of
+        )
 
     def binary(self, op: str, a: Held, b: Held, operands: Type, of: Type) -> Held:
         scalars, element = self._scalars, types.scalar_of(operands)
@@ -100,7 +115,9 @@ class Operators:
             count = self._scalars.exact(count, index_type)
         elif isinstance(count, int) or count.lo >= 1 << 63:
             count = self._scalars.wrap(count, types.LONG)
-        return self._values.moved(self._values.as_pointer(pointer), self._algebra.scale(count, size))
+        return self._values.moved(
+            self._values.as_pointer(pointer), self._algebra.scale(count, size)
+        )
 
     def between_pointers(self, op: str, a: Held, b: Held, size: int) -> Value:
         values = self._values

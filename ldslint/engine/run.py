@@ -41,7 +41,9 @@ def _argument(machine: Machine, parameter: ir.Variable) -> Held:
     layout = scalars_in(of) if is_aggregate(of) else None
     if layout is None:
         return machine.values.from_term(_scalar(machine, name, of), of)
-    return Aggregate({at: (part, _scalar(machine, name + path, part)) for at, part, path in layout}, 0)
+    return Aggregate(
+        {at: (part, _scalar(machine, name + path, part)) for at, part, path in layout}, 0
+    )
 
 
 def _scalar(machine: Machine, name: str, of: Type) -> Value:

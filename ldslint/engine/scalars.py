@@ -15,8 +15,10 @@ from ldslint.engine.algebra import Algebra, Bounds
 from ldslint.engine.guards import mask_lanes
 from ldslint.engine.terms import (
     DATA,
+    INEXACT,
     LOCAL_DATA,
     REAL,
+    Source,
     Term,
     Value,
     bounds,
@@ -59,6 +61,7 @@ class Scalars:
         self.algebra = algebra
         self._active = active
         self.last_difference: Value = 0  # between the sides of the latest comparison
+        self._unfollowed = algebra.unknown(Source("arithmetic", INEXACT), (0, 0))
         self.equalities: set[Term] = set()
 
     def active_bounds(self, value: Value) -> Bounds:
@@ -107,7 +110,11 @@ class Scalars:
         if types.is_guessed(to) and isinstance(source, Real):
             return self.opaque("convert", (value,), to)
         if not isinstance(to, Integer):
-            return self.opaque("real", (self.exact(value, source),), to) if isinstance(to, Real) else value
+            return (
+                self.opaque("real", (self.exact(value, source),), to)
+                if isinstance(to, Real)
+                else value
+            )
         if isinstance(source, Real):
             reals = self._real_lanes(value)
             if reals is None or not np.all(np.abs(reals) < 1 << 53):
@@ -139,11 +146,13 @@ class Scalars:
             return self.wrap(literals.BINARY[op](a, b), integer)
         if any(isinstance(v, Term) and v.kinds and v.depth > _DEEPEST for v in (a, b)):
             if op != "&" or not isinstance(b, int):
-                return self.opaque(op, (a, b), of)
+                return self.opaque(op, (a, b, self._unfollowed), of)
         result = self._integer_binary(op, a, b, integer)
         if isinstance(result, int) or (integer.signed and not result.kinds):
             return self.wrap(result, integer)
-        return result if -_WIDEST < result.lo and result.hi < _WIDEST else self.wrap(result, integer)
+        return (
+            result if result.lo > -_WIDEST and result.hi < _WIDEST else self.wrap(result, integer)
+        )
 
     def _integer_binary(self, op: str, a: Value, b: Value, of: Integer) -> Value:
         algebra = self.algebra
@@ -190,7 +199,9 @@ class Scalars:
         difference = self.last_difference = algebra.sub(self.exact(a, of), self.exact(b, of))
         if op in ("==", "!=") and isinstance(difference, Term) and not difference.kinds:
             self.equalities.add(difference)
-        holds = algebra.is_zero(difference) if op in ("==", "!=") else algebra.not_negative(difference)
+        holds = (
+            algebra.is_zero(difference) if op in ("==", "!=") else algebra.not_negative(difference)
+        )
         return algebra.negate(holds) if op in ("!=", "<") else holds
 
     def _compare_reals(self, op: str, a: Value, b: Value) -> Value:
@@ -241,5 +252,7 @@ def _real_result(term: Term, operands: list[Any]) -> Any:
 
 def _is_within(term: Term, of: Integer) -> bool:
     if term.op == "mul":
-        return all(isinstance(arg, int) or arg.op == "sum" or _is_within(arg, of) for arg in term.args)
+        return all(
+            isinstance(arg, int) or arg.op == "sum" or _is_within(arg, of) for arg in term.args
+        )
     return of.lowest <= term.lo and term.hi <= of.highest

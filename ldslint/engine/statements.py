@@ -32,7 +32,11 @@ class Executor:
             machine.begin(node)
             self.evaluator.evaluate(node.expr)
             if isinstance(node.expr, ir.Hole):
-                machine.gap(node, f"`{node.expr.name}` is undefined and may hide a barrier", hides_effects=True)
+                machine.gap(
+                    node,
+                    f"`{node.expr.name}` is undefined and may hide a barrier",
+                    hides_effects=True,
+                )
         elif isinstance(node, ir.Block):
             self._block(node)
         elif isinstance(node, ir.If):
@@ -54,7 +58,9 @@ class Executor:
         if isinstance(node, ir.If):
             return self._is_entered(node.then) or self._is_entered(node.otherwise)
         pending = self.machine.pending
-        return node in pending or (isinstance(node, ir.Block) and not node.labels.isdisjoint(pending))
+        return node in pending or (
+            isinstance(node, ir.Block) and not node.labels.isdisjoint(pending)
+        )
 
     def _block(self, node: ir.Block) -> None:
         machine = self.machine
@@ -133,7 +139,9 @@ class Executor:
             builtins = self.evaluator.builtins
             return builtins.scramble(node, function.name, arguments, varying=function.uses_ids)
         if function in self._entered:
-            raise CutShort(node.extent.span, f"`{function.name}` is recursive, which OpenCL C forbids")
+            raise CutShort(
+                node.extent.span, f"`{function.name}` is recursive, which OpenCL C forbids"
+            )
         machine = self.machine
         caller = machine.callers, machine.statement, machine.statement_number
         machine.callers = (*machine.callers, machine.statement)

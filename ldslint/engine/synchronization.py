@@ -22,7 +22,9 @@ class Synchronization:
         self._events: dict[tuple[ir.Expr, tuple[ir.Stmt, ...]], int] = {}
 
     def _has_flag(self, flags: Value, flag: int) -> Value:
-        return self._algebra.negate(self._algebra.is_zero(self._algebra.bitwise("and", flags, flag)))
+        return self._algebra.negate(
+            self._algebra.is_zero(self._algebra.bitwise("and", flags, flag))
+        )
 
     def _record(self, node: ir.Builtin, kind: str, arguments: list[Held]) -> Sync:
         dialect = opencl()
@@ -46,8 +48,12 @@ class Synchronization:
             return 0
         sync.opens = next(machine.numbers)
         state, narrow = machine.state, machine.paths.narrow
-        stays = {n: narrow(guard, self._algebra.negate(divides)) for n, guard in state.intervals.items()}
-        state.intervals = {n: g for n, g in stays.items() if g.mask} | {sync.opens: narrow(ALWAYS, divides)}
+        stays = {
+            n: narrow(guard, self._algebra.negate(divides)) for n, guard in state.intervals.items()
+        }
+        state.intervals = {n: g for n, g in stays.items() if g.mask} | {
+            sync.opens: narrow(ALWAYS, divides)
+        }
         return 0
 
     def sub_group_barrier(self, node: ir.Builtin, arguments: list[Held]) -> Held:
@@ -64,7 +70,9 @@ class Synchronization:
 
     def _meet(self, node: ir.Builtin, agreed: list[Held]) -> None:
         values = tuple(value for held in agreed for value in terms_in(held))
-        self._machine.trace.syncs.append(Sync(*self._machine.event(), node, "collective", agreed=values))
+        self._machine.trace.syncs.append(
+            Sync(*self._machine.event(), node, "collective", agreed=values)
+        )
 
     def collective(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         self._meet(node, arguments[node.options.get("agreed_from", len(arguments)) :])
@@ -75,7 +83,9 @@ class Synchronization:
         if not node.options.get("uniform"):
             return machine.anything(node.name, node.type)
         result = machine.fresh(node.name, INEXACT, range_of(node.type), varying=False)
-        return self._values.opaque(node.name, [result, WorkItems(machine).plain("sub_group_id")], node.type)
+        return self._values.opaque(
+            node.name, [result, WorkItems(machine).plain("sub_group_id")], node.type
+        )
 
     def copy(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         machine, values = self._machine, self._values
@@ -86,18 +96,24 @@ class Synchronization:
         ops: tuple[Operation, ...] = ("store", "load")
         for op, given, held in zip(ops, node.arguments, arguments, strict=False):
             if not isinstance(given.type, types.Pointer) or len(arguments) < 4:
-                machine.gap(node, "the arguments of this copy are not understood", hides_effects=True)
+                machine.gap(
+                    node, "the arguments of this copy are not understood", hides_effects=True
+                )
                 continue
             count = machine.scalars.exact(values.as_value(arguments[2]), node.arguments[2].type)
             length = self._algebra.scale(count, given.type.target.size)
-            reference = Reference(node, values.as_pointer(held), given.type.target, given.type.space)
+            reference = Reference(
+                node, values.as_pointer(held), given.type.target, given.type.space
+            )
             for region, _, guard in self._memory.targets(reference):
                 if op == "store":
                     data = machine.fresh(node.name, DATA, range_of(types.LONG), varying=True)
                     self._memory.change(region, data, node, guard)
                 if region.space is Space.LOCAL:
                     state, offset = machine.state, reference.pointer.offset
-                    copy = Copy(*machine.event(guard), node, op, region, offset, length, event, state.copies)
+                    copy = Copy(
+                        *machine.event(guard), node, op, region, offset, length, event, state.copies
+                    )
                     machine.trace.copies.append(copy)
                     state.copies = {**state.copies, copy: ALWAYS}
         return event

@@ -14,8 +14,10 @@ A truth value is 0 or 1, so `1 - c` negates it. Floating-point values are opaque
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -126,42 +128,37 @@ def _nonzero(divisor: Any) -> Any:
     return divisor + (divisor == 0)
 
 
-def _sum(term: Term, *values: Any) -> Any:
-    total, coefficients = term.data
-    for value, coefficient in zip(values, coefficients, strict=True):
-        total = total + (value if coefficient == 1 else coefficient * value)
-    return total
+def _operate(term: Term, operands: list[Any]) -> Any:
+    first = operands[0]
+    match term.op:
+        case "sum":
+            total, coefficients = term.data
+            for value, coefficient in zip(operands, coefficients, strict=True):
+                total = total + (value if coefficient == 1 else coefficient * value)
+            return total
+        case "ge" | "eq":
+            return np.asarray(first >= 0 if term.op == "ge" else first == 0, dtype=np.int64)
+        case "all":
+            return reduce(operator.and_, operands)
+        case "ite":
+            return np.where(first != 0, operands[1], operands[2])
+        case "table":
+            table = term.data.values
+            return table[np.clip(first, 0, len(table) - 1).astype(np.int64)]
+    return _BINARY[term.op](*operands)
 
 
-def _all(_: Term, *values: Any) -> Any:
-    result = values[0]
-    for value in values[1:]:
-        result = result & value
-    return result
-
-
-def _lookup(term: Term, index: Any) -> Any:
-    table = term.data.values
-    return table[np.clip(index, 0, len(table) - 1).astype(np.int64)]
-
-
-_OPERATIONS: dict[str, Callable[..., Any]] = {
-    "sum": _sum,
-    "all": _all,
-    "table": _lookup,
-    "mul": lambda _, a, b: a * b,
-    "div": lambda _, a, b: a // _nonzero(b),
-    "mod": lambda _, a, b: a % _nonzero(b),
-    "and": lambda _, a, b: a & b,
-    "or": lambda _, a, b: a | b,
-    "xor": lambda _, a, b: a ^ b,
-    "shl": lambda _, a, b: a << (b & 63),
-    "shr": lambda _, a, b: a >> (b & 63),
-    "min": lambda _, a, b: np.minimum(a, b),
-    "max": lambda _, a, b: np.maximum(a, b),
-    "ge": lambda _, a: np.asarray(a >= 0, dtype=np.int64),
-    "eq": lambda _, a: np.asarray(a == 0, dtype=np.int64),
-    "ite": lambda _, c, a, b: np.where(c != 0, a, b),
+_BINARY: dict[str, Callable[[Any, Any], Any]] = {
+    "mul": lambda a, b: a * b,
+    "div": lambda a, b: a // _nonzero(b),
+    "mod": lambda a, b: a % _nonzero(b),
+    "and": lambda a, b: a & b,
+    "or": lambda a, b: a | b,
+    "xor": lambda a, b: a ^ b,
+    "shl": lambda a, b: a << (b & 63),
+    "shr": lambda a, b: a >> (b & 63),
+    "min": lambda a, b: np.minimum(a, b),
+    "max": lambda a, b: np.maximum(a, b),
 }
 _INT64 = 1 << 62
 
@@ -177,7 +174,10 @@ def _stays_narrow(term: Term, operands: list[Any]) -> bool:
         return False
     sizes = [int(np.abs(operand).max(initial=1)) for operand in operands]
     if term.op == "sum":
-        return bool(abs(term.data[0]) + sum(abs(c) * n for c, n in zip(term.data[1], sizes, strict=True)) < _INT64)
+        return bool(
+            abs(term.data[0]) + sum(abs(c) * n for c, n in zip(term.data[1], sizes, strict=True))
+            < _INT64
+        )
     if term.op in ("mul", "shl"):
         return sizes[0] * (sizes[1] if term.op == "mul" else 1 << min(sizes[1], 63)) < _INT64
     return max(sizes) < _INT64
@@ -186,9 +186,9 @@ def _stays_narrow(term: Term, operands: list[Any]) -> bool:
 def apply(term: Term, operands: list[Any]) -> Lanes:
     """The term's operation on arrays, in Python's integers wherever 64 bits might not do."""
     if not (is_wide(term) or any(map(is_wide, term.args))) or _stays_narrow(term, operands):
-        return np.asarray(_OPERATIONS[term.op](term, *operands))
+        return np.asarray(_operate(term, operands))
     operands = [np.atleast_1d(np.asarray(operand, dtype=object)) for operand in operands]
-    result = np.asarray(_OPERATIONS[term.op](term, *operands))
+    result = np.asarray(_operate(term, operands))
     return result if is_wide(term) else np.clip(result, term.lo, term.hi).astype(np.int64)
 
 

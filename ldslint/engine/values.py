@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -135,19 +135,27 @@ class Values:
         if isinstance(a, Pointer) or isinstance(b, Pointer):
             a, b = self.as_pointer(a), self.as_pointer(b)
             regions = tuple(dict.fromkeys(a.regions + b.regions))
-            offset = a.offset if b is NULL else b.offset if a is NULL else ite(test, a.offset, b.offset)
-            return Pointer(regions, ite(test, a.which, b.which), offset, a.may_be_wild or b.may_be_wild)
+            offset = (
+                a.offset if b is NULL else b.offset if a is NULL else ite(test, a.offset, b.offset)
+            )
+            return Pointer(
+                regions, ite(test, a.which, b.which), offset, a.may_be_wild or b.may_be_wild
+            )
         return ite(test, self.as_value(a), self.as_value(b))
 
     def _choose_cells(self, test: Value, a: Aggregate, b: Aggregate) -> Aggregate:
         merged = Aggregate({}, self.algebra.ite(test, a.rest, b.rest))
-        if a.cells.keys() != b.cells.keys() or any(b.cells[n][0].size != c[0].size for n, c in a.cells.items()):
+        if a.cells.keys() != b.cells.keys() or any(
+            b.cells[n][0].size != c[0].size for n, c in a.cells.items()
+        ):
             layout = {(n, of.size) for n, (of, _) in (*a.cells.items(), *b.cells.items())}
             spans = sorted(layout)
-            if any(n + size > later for (n, size), (later, _) in zip(spans, spans[1:], strict=False)):
+            if any(n + size > later for (n, size), (later, _) in pairwise(spans)):
                 return Aggregate({}, self.algebra.ite(test, self.as_value(a), self.as_value(b)))
         for offset, (of, _) in (b.cells | a.cells).items():
-            value = self.choose(test, self._read_cell(a, offset, of), self._read_cell(b, offset, of))
+            value = self.choose(
+                test, self._read_cell(a, offset, of), self._read_cell(b, offset, of)
+            )
             assert not isinstance(value, Aggregate)
             merged.cells[offset] = of, value
         return merged
@@ -155,7 +163,11 @@ class Values:
     def _aggregate(self, held: Held, of: Type) -> Aggregate:
         if isinstance(held, Aggregate):
             return held
-        return Aggregate({}, self.as_value(held)) if is_aggregate(of) else Aggregate({0: (of, held)}, 0)
+        return (
+            Aggregate({}, self.as_value(held))
+            if is_aggregate(of)
+            else Aggregate({0: (of, held)}, 0)
+        )
 
     def read(self, held: Held, whole: Type, offset: Value, of: Type) -> Held:
         """The value of type `of` at `offset` in what a variable of type `whole` holds."""
@@ -181,7 +193,9 @@ class Values:
                 cut.append(self.as_value(cell[1]))
         if source.rest == 0 and not cut:
             return Aggregate(inside, 0)
-        return Aggregate(inside, self.scalars.opaque("part", (source.rest, offset, *cut), types.LONG))
+        return Aggregate(
+            inside, self.scalars.opaque("part", (source.rest, offset, *cut), types.LONG)
+        )
 
     def _read_cell(self, source: Aggregate, offset: int, of: Type) -> Value | Pointer:
         cell = source.cells.get(offset)
@@ -217,8 +231,12 @@ class Values:
         choices = [self.read(source, whole, at, of) for at in positions]
         if isinstance(of, Integer) and all(isinstance(choice, int) for choice in choices):
             index = algebra.floordiv(algebra.add(offset, -positions.start), positions.step)
-            return algebra.table(np.array(choices, object if of is types.ULONG else np.int64), index)
-        if len(choices) > _MOST_CHOICES or not (isinstance(of, Integer | types.Pointer) or is_aggregate(of)):
+            return algebra.table(
+                np.array(choices, object if of is types.ULONG else np.int64), index
+            )
+        if len(choices) > _MOST_CHOICES or not (
+            isinstance(of, Integer | types.Pointer) or is_aggregate(of)
+        ):
             return self._any_part(source, offset, of)
         result = choices[-1]
         for at, choice in zip(positions, choices[:-1], strict=False):
@@ -273,7 +291,9 @@ class Values:
                 target = self._write_at(target, at, of, new)
             return target
         lo, hi = bounds(offset)
-        kept = {at: c for at, c in target.cells.items() if at + c[0].size <= lo or at >= hi + of.size}
+        kept = {
+            at: c for at, c in target.cells.items() if at + c[0].size <= lo or at >= hi + of.size
+        }
         args = self.as_value(target), offset, self.as_value(value)
         return Aggregate(kept, self.scalars.opaque("mixed", args, types.LONG))
 
@@ -282,4 +302,6 @@ def _overlapping(
     source: Aggregate, offset: int, size: int
 ) -> list[tuple[int, tuple[Type, Value | Pointer]]]:
     end = offset + size
-    return [(at, cell) for at, cell in source.cells.items() if at < end and offset < at + cell[0].size]
+    return [
+        (at, cell) for at, cell in source.cells.items() if at < end and offset < at + cell[0].size
+    ]

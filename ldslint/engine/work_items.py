@@ -8,7 +8,15 @@ from ldslint.engine.machine import Machine
 from ldslint.engine.terms import ARGUMENT, GROUP, Value
 
 _MOST_ITEMS = 1 << 31  # in one dimension of a launch, so that a global id fits an `int`
-PER_DIMENSION = ("local_id", "global_id", "group_id", "local_size", "global_size", "num_groups", "global_offset")
+PER_DIMENSION = (
+    "local_id",
+    "global_id",
+    "group_id",
+    "local_size",
+    "global_size",
+    "num_groups",
+    "global_offset",
+)
 PLAIN = ("work_dim", "local_linear_id", "global_linear_id", "sub_group_id", "sub_group_local_id",
          "sub_group_size", "max_sub_group_size", "num_sub_groups")  # fmt: skip
 
@@ -37,10 +45,16 @@ class WorkItems:
         stated = self._launch.num_groups
         most = stated[dimension] if stated else _MOST_ITEMS // size - 1
         if effect in ("num_groups", "global_size"):
-            groups = self._machine.named(f"num_groups{dimension}", GROUP, (most if stated else 1, most))
+            groups = self._machine.named(
+                f"num_groups{dimension}", GROUP, (most if stated else 1, most)
+            )
             return groups if effect == "num_groups" else algebra.scale(groups, size)
         group = self._machine.named(f"group{dimension}", GROUP, (0, most - 1))
-        return group if effect == "group_id" else algebra.add(algebra.scale(group, size), algebra.ids[dimension])
+        return (
+            group
+            if effect == "group_id"
+            else algebra.add(algebra.scale(group, size), algebra.ids[dimension])
+        )
 
     def plain(self, effect: str) -> Value:
         algebra = self._algebra
@@ -65,7 +79,9 @@ class WorkItems:
         return {
             "sub_group_id": number,
             "sub_group_local_id": algebra.mod(algebra.item, width),
-            "sub_group_size": algebra.extreme("min", algebra.add(algebra.scale(number, -width), items), width),
+            "sub_group_size": algebra.extreme(
+                "min", algebra.add(algebra.scale(number, -width), items), width
+            ),
             "max_sub_group_size": min(width, items),
             "num_sub_groups": -(-items // width),
         }[effect]

@@ -28,8 +28,14 @@ def find_overruns(solver: Solver, findings: Findings) -> None:
         search = WitnessSearch(solver, question)
         # Hosts keep counts within the array, so all but those of global ids are set to 1.
         counts = counts_in(search.id_tests)
-        shared = (t for t in search.whether if is_argument(t) or (t.kinds & DATA and not t.varying and t.hi > 1))
-        pins: dict[Term, int | None] = {t: max(t.lo, 1) for t in shared if t not in counts and t not in search.where}
+        shared = (
+            t
+            for t in search.whether
+            if is_argument(t) or (t.kinds & DATA and not t.varying and t.hi > 1)
+        )
+        pins: dict[Term, int | None] = {
+            t: max(t.lo, 1) for t in shared if t not in counts and t not in search.where
+        }
         if witness := search.find_with(pins):
             findings.faults.append(Fault("out-of-bounds", solver.trace, event, witness))
             tries[span] = _MOST_TRIES
@@ -43,7 +49,9 @@ def doubts_on_bounds(trace: Trace) -> Iterator[Doubt]:
         if span_of(event) not in done and not solver.is_impossible(question):
             done.add(span_of(event))
             message = f"this access is not proved to stay inside `{_extent(event)[0].name}`"
-            yield Doubt(span_of(event), message, None, partial(safe_condition, Solver(trace), question))
+            yield Doubt(
+                span_of(event), message, None, partial(safe_condition, Solver(trace), question)
+            )
 
 
 def _extent(event: Access | Copy) -> tuple[Region, Value]:
@@ -59,7 +67,7 @@ def _suspects(trace: Trace) -> Iterator[tuple[Access | Copy, Question]]:
     for event in events:
         region, length = _extent(event)
         key = region, event.address, length, event.guard
-        if not region.size and not region.is_argument or key in seen:
+        if (not region.size and not region.is_argument) or key in seen:
             continue
         seen.add(key)
         # Of a buffer that the host sizes, only the start is known.
@@ -76,7 +84,11 @@ def _suspects(trace: Trace) -> Iterator[tuple[Access | Copy, Question]]:
 def _question(event: Access | Copy, region: Region, length: Value) -> Question:
     def leaves(query: Query, parties: list[Party]) -> list[str]:
         start, size = query.value(event.address, parties[0]), query.value(length, parties[0])
-        return [f"(or (< {start} 0) (> (+ {start} {size}) {region.size}))" if region.size else f"(< {start} 0)"]
+        return [
+            f"(or (< {start} 0) (> (+ {start} {size}) {region.size}))"
+            if region.size
+            else f"(< {start} 0)"
+        ]
 
     return Question((Reach(event.guard, event.address, length),), leaves)
 
@@ -86,7 +98,9 @@ def _is_authors_doing(event: Access | Copy) -> bool:
     if any(not run.is_fixed and number != 0 for run, number in event.loops):
         return False
     roots = event.address, _extent(event)[1]
-    terms = subterms(roots, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_bounded(term))
+    terms = subterms(
+        roots, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_bounded(term)
+    )
     return all(term.op == "unknown" and term.kinds & COUNTER for term in terms if is_leaf(term))
 
 

@@ -12,7 +12,9 @@ def by_cause(faults: list[Fault]) -> list[Fault]:
     groups: list[list[Fault]] = []
     # Within one statement, a race with itself explains its other races.
     for fault in sorted(faults, key=lambda f: (f.rule != "data-race", f.event.index)):
-        group = next((g for g in groups if _has_same_cause(g[0], fault) or _is_same_place(g, fault)), None)
+        group = next(
+            (g for g in groups if _has_same_cause(g[0], fault) or _is_same_place(g, fault)), None
+        )
         if group is None:
             groups.append([fault])
         else:
@@ -36,21 +38,33 @@ def _region(fault: Fault) -> object:
 def _has_same_cause(first: Fault, fault: Fault) -> bool:
     if first.rule == "data-race" and fault.key[0] == "race":
         statements = {event.stack[-1] for event in (fault.event, fault.other) if event}
-        return statements == {first.event.stack[-1]}
+        if statements == {first.event.stack[-1]}:
+            return True
     if first.rule != fault.rule:
         return False
+    if fault.rule in ("missing-barrier", "data-race") and _region(first) is _region(fault):
+        # Steps that follow each other with no barrier at all, as in an unrolled reduction.
+        if not first.event.intervals.keys().isdisjoint(fault.event.intervals):
+            return True
     match fault.rule:
         case "lockstep-assumption" | "vector-rmw-race":
             return _region(first) is _region(fault)
         case "missing-barrier":
             # A barrier just before the first race's later access would order this pair too.
-            return fault.other is not None and fault.other.index < first.event.index <= fault.event.index
+            return (
+                fault.other is not None
+                and fault.other.index < first.event.index <= fault.event.index
+            )
         case "wrong-fence":
-            return bool(first.culprit and fault.culprit and first.culprit.node is fault.culprit.node)
+            return bool(
+                first.culprit and fault.culprit and first.culprit.node is fault.culprit.node
+            )
         case "divergent-barrier":
             return first.witness is fault.witness
         case "async-copy":
             return not first.key[1].isdisjoint(fault.key[1])
         case "out-of-bounds":
-            return first.event.stack[-1] is fault.event.stack[-1] and _region(first) is _region(fault)
+            return first.event.stack[-1] is fault.event.stack[-1] and _region(first) is _region(
+                fault
+            )
     return False

@@ -28,8 +28,10 @@ def find_copy_faults(solver: Solver, findings: Findings) -> None:
         done.add(key)
         witness = None if trace.gaps else WitnessSearch(solver, question).find()
         if witness is None:
-            message = f"this copy is not proved to be kept apart from other uses of `{copy.region.name}`"
-            findings.doubts.append(Doubt(span_of(copy), message, event and span_of(event)))
+            message = (
+                f"this copy is not proved to be kept apart from other uses of `{copy.region.name}`"
+            )
+            findings.doubts.append(Doubt(span_of(copy), message, span_of(event) if event else None))
         elif event is None or event.index < copy.index:
             findings.faults.append(Fault(rule, trace, copy, witness, event))
         else:
@@ -48,7 +50,9 @@ def _suspects(trace: Trace) -> Iterator[tuple[str, Copy, Access | Copy | None, G
             if access.index < copy.index and _conflicts(copy, access):
                 for interval in copy.intervals:
                     if interval in access.intervals:
-                        guard = access.guard.meet(access.intervals[interval]).meet(copy.intervals[interval])
+                        guard = access.guard.meet(access.intervals[interval]).meet(
+                            copy.intervals[interval]
+                        )
                         yield "missing-barrier", copy, access, guard
     for copy, guard in trace.unawaited.items():
         yield "async-copy", copy, None, guard
@@ -69,9 +73,17 @@ def _question(copy: Copy, event: Access | Copy | None, guard: Guard) -> Question
     start, length = _bytes(event)
 
     def overlaps(query: Query, parties: list[Party]) -> list[str]:
-        x, m, y, n = (query.value(value, parties[0]) for value in (start, length, copy.address, copy.length))
+        x, m, y, n = (
+            query.value(value, parties[0]) for value in (start, length, copy.address, copy.length)
+        )
         defined = [query.defined(value, parties[0]) for value in (copy.address, copy.length)]
-        return [f"(< {x} (+ {y} {n}))", f"(< {y} (+ {x} {m}))", f"(< 0 {m})", f"(< 0 {n})", *defined]
+        return [
+            f"(< {x} (+ {y} {n}))",
+            f"(< {y} (+ {x} {m}))",
+            f"(< 0 {m})",
+            f"(< 0 {n})",
+            *defined,
+        ]
 
     reach = Reach(guard.meet(copy.guard), start, length, copy.region, (copy.address, copy.length))
     return Question((reach,), overlaps)

@@ -32,16 +32,26 @@ def find_divergence(solver: Solver, findings: Findings) -> None:
             if tries[sync.node] >= _MOST_TRIES or (sync.guard, cause) in settled:
                 continue
             if cause in causes:
-                fault = Fault("divergent-barrier", trace, sync, causes[cause].witness, causes[cause].other and sync)
+                fault = Fault(
+                    "divergent-barrier",
+                    trace,
+                    sync,
+                    causes[cause].witness,
+                    causes[cause].other and sync,
+                )
             elif solver.is_impossible(question):
                 settled.add((sync.guard, cause))
                 continue
             elif witness := WitnessSearch(solver, question).find():
                 is_met = not isinstance(cause, Guard)
-                fault = causes[cause] = Fault("divergent-barrier", trace, sync, witness, sync if is_met else None)
+                fault = causes[cause] = Fault(
+                    "divergent-barrier", trace, sync, witness, sync if is_met else None
+                )
             else:
                 if not tries[sync.node]:
-                    message = f"the whole group is not proved to reach this `{sync.node.name}` alike"
+                    message = (
+                        f"the whole group is not proved to reach this `{sync.node.name}` alike"
+                    )
                     when = partial(safe_condition, Solver(trace), question)
                     findings.doubts.append(Doubt(span_of(sync), message, None, when))
                 tries[sync.node] += 1
@@ -58,13 +68,20 @@ def _questions(sync: Sync, everyone: int) -> Iterator[tuple[object, Question]]:
         def misses(query: Query, parties: list[Party]) -> list[str]:
             return [query.fails(parting, parties[1])]
 
-        yield parting, Question((Reach(guard), Reach(Guard(everyone))), misses, True, parting.conditions)
+        yield (
+            parting,
+            Question((Reach(guard), Reach(Guard(everyone))), misses, True, parting.conditions),
+        )
     if any(map(is_varying, sync.agreed)):
 
         def disagrees(query: Query, parties: list[Party]) -> list[str]:
             a, b = parties
             differ = (
-                smt.all_of(f"(distinct {query.value(v, a)} {query.value(v, b)})", query.defined(v, a), query.defined(v, b))
+                smt.all_of(
+                    f"(distinct {query.value(v, a)} {query.value(v, b)})",
+                    query.defined(v, a),
+                    query.defined(v, b),
+                )
                 for v in sync.agreed
             )
             return [smt.any_of(*differ)]

@@ -38,26 +38,31 @@ def _spreads(terms: Iterable[tuple[Term, int]]) -> list[Spread]:
 
 class Overlaps:
     def __init__(self, algebra: Algebra) -> None:
-        self._algebra = algebra
+        self.algebra = algebra
         self._parts: dict[Value, tuple[Value, Value, tuple[Spread, ...], int]] = {}
         self._differences: dict[tuple[Value, int, Value, int], Lanes] = {}
 
     def pattern(self, address: Value, mask: int, length: int) -> tuple[Pattern, int]:
         """With the constant offset."""
         if address not in self._parts:
-            algebra = self._algebra
+            algebra = self.algebra
             known, shared, rest = algebra.split(self._unwrapped(address))
             if is_wide(known):
                 known, rest = 0, algebra.add(known, rest)
             constant = linear(known)[0] + linear(rest)[0]
             varying = algebra.add(known, -linear(known)[0])
-            self._parts[address] = varying, shared, tuple(sorted(_spreads(linear(rest)[1]))), constant
+            self._parts[address] = (
+                varying,
+                shared,
+                tuple(sorted(_spreads(linear(rest)[1]))),
+                constant,
+            )
         known, shared, spreads, constant = self._parts[address]
         return Pattern(known, shared, spreads, mask, length), constant
 
     def _unwrapped(self, address: Value) -> Value:
         """`x % 2**32` as `x` less a multiple, which brings the ids in `x` to light."""
-        algebra = self._algebra
+        algebra = self.algebra
         constant, terms = linear(address)
         parts: list[tuple[Value, int]] = []
         for term, c in terms:
@@ -69,7 +74,7 @@ class Overlaps:
         return algebra.combine(constant, parts)
 
     def _active(self, pattern: Pattern) -> tuple[Lanes, Lanes]:
-        return self._algebra.lanes(pattern.known), mask_lanes(pattern.mask, self._algebra.items)
+        return self.algebra.lanes(pattern.known), mask_lanes(pattern.mask, self.algebra.items)
 
     def differences(self, a: Pattern, b: Pattern) -> Lanes:
         """Sorted: the known part of `a` less that of `b`, over pairs of different work-items."""
@@ -83,12 +88,14 @@ class Overlaps:
         differences = self.differences(a, b)
         spreads = [*a.spreads, *((step, -hi, -lo) for step, lo, hi in b.spreads), *more]
         if a.shared != b.shared:
-            spreads += _spreads(linear(self._algebra.sub(a.shared, b.shared))[1])
+            spreads += _spreads(linear(self.algebra.sub(a.shared, b.shared))[1])
         spreads.sort(reverse=True)
         # They overlap if difference + offset + the spreads lies between -a.length and b.length.
         lo = 1 - a.length - offset - sum(most for _, _, most in spreads)
         hi = b.length - 1 - offset - sum(least for _, least, _ in spreads)
-        first, last = np.searchsorted(differences, (min(max(lo, -_FAR), _FAR), max(min(hi + 1, _FAR), -_FAR)))
+        first, last = np.searchsorted(
+            differences, (min(max(lo, -_FAR), _FAR), max(min(hi + 1, _FAR), -_FAR))
+        )
         left, modulus = differences[first:last], 0
         for step, least, most in spreads:
             modulus, lo, hi = gcd(modulus, step), lo + most, hi + least
@@ -96,7 +103,9 @@ class Overlaps:
                 left = left[(left - lo % modulus) % modulus <= hi - lo]
         return len(left) > 0
 
-    def colliding_items(self, a: Pattern, b: Pattern, offset: int, apart: int) -> tuple[int, int] | None:
+    def colliding_items(
+        self, a: Pattern, b: Pattern, offset: int, apart: int
+    ) -> tuple[int, int] | None:
         """Two work-items that collide, in different aligned runs of `apart` if there are such."""
         if a.spreads or b.spreads or a.shared != b.shared:
             return None
@@ -107,7 +116,10 @@ class Overlaps:
             some = rows[start : start + 64, None]
             gap = first[some] + offset - second[columns]
             hits = (gap > -a.length) & (gap < b.length) & (some != columns)
-            for is_far, chosen in ((True, hits & (some // apart != columns // apart)), (False, hits)):
+            for is_far, chosen in (
+                (True, hits & (some // apart != columns // apart)),
+                (False, hits),
+            ):
                 if chosen.any() and (is_far or not near):
                     row, column = np.unravel_index(chosen.argmax(), chosen.shape)
                     near = int(some[row, 0]), int(columns[column])
@@ -128,8 +140,10 @@ def _differences(first: Lanes, in_first: Lanes, second: Lanes, in_second: Lanes)
     else:
         # The number of pairs at each distance is a convolution of two histograms.
         size = 1 << length.bit_length()
-        spectra = [np.fft.rfft(np.bincount(side // step), size) for side in (a - a.min(), b.max() - b)]
+        spectra = [
+            np.fft.rfft(np.bincount(side // step), size) for side in (a - a.min(), b.max() - b)
+        ]
         counts = np.rint(np.fft.irfft(spectra[0] * spectra[1], size)[:length]).astype(np.int64)
         values = np.arange(length) * step + a.min() - b.max()
     np.subtract.at(counts, np.searchsorted(values, own), 1)
-    return values[counts > 0]  # type: ignore[no-any-return]
+    return values[counts > 0]

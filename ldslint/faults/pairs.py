@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from ldslint.engine.footprints import pieces
 from ldslint.engine.guards import Guard
+from ldslint.engine.terms import linear
 from ldslint.engine.trace import Access, Region
 from ldslint.faults.overlap import Overlaps, Pattern
 
 _MOST_TESTS = 60_000
+_RECENT_STORES = 8
 
 
 class Entry(NamedTuple):
@@ -26,7 +28,7 @@ class Entry(NamedTuple):
     own_store: Access | None  # an earlier store of the same work-items to the same bytes
 
 
-class TooManyPairs(Exception):  # noqa: N818
+class TooManyPairs(Exception):
     def __init__(self, access: Access) -> None:
         super().__init__()
         self.access = access
@@ -80,14 +82,16 @@ class Pairs:
     def _grouped(self, interval: int, accesses: list[Access]) -> list[_Group]:
         groups: dict[tuple[str, Pattern], _Group] = {}
         seen: set[object] = set()
-        stores: dict[object, Access] = {}
+        stores: dict[object, list[Access]] = defaultdict(list)
         for access in accesses:
             site, guard = access.site, access.guard.meet(access.intervals[interval])
             place = access.address, site.width, site.components, access.sub_group_phase
-            own = stores.get(place) if site.op == "load" else None
+            constant = linear(access.address)[0]
+            row = self._overlaps.algebra.add(access.address, -constant), access.sub_group_phase
+            own = _holding(stores[row], access, constant) if site.op == "load" else None
             own = own if own and own.guard.meet(own.intervals[interval]).covers(guard) else None
             if site.op == "store":
-                stores[place] = access
+                stores[row].append(access)
             key = site, place, guard, access.value if site.op == "store" else own and own.value
             if key in seen or not guard.mask:
                 continue
@@ -95,7 +99,9 @@ class Pairs:
             start, length = reach_of(access)
             pattern, offset = self._overlaps.pattern(access.address, guard.mask, length)
             group = groups.setdefault((site.op, pattern), _Group(site.op, pattern))
-            group.by_offset[offset + start].append(Entry(access, guard, pattern, offset + start, own))
+            group.by_offset[offset + start].append(
+                Entry(access, guard, pattern, offset + start, own)
+            )
         return list(groups.values())
 
     def _may_collide(self, a: _Group, b: _Group, offset: int, *more: tuple[int, int, int]) -> bool:
@@ -117,6 +123,19 @@ class Pairs:
                     answers[x - y] = self._may_collide(a, b, x - y)
                 if answers[x - y] and (a is not b or x <= y):
                     yield from _ordered(these, those)
+
+
+def _holding(stores: list[Access], load: Access, constant: int) -> Access | None:
+    """A recent one of these stores that wrote all that the load reads."""
+    for store in reversed(stores[-_RECENT_STORES:]):
+        start = constant - linear(store.address)[0]
+        written = pieces(store)
+        if all(
+            any(p <= start + at and start + at + n <= p + m for p, m in written)
+            for at, n in pieces(load)
+        ):
+            return store
+    return None
 
 
 def _ordered(these: list[Entry], those: list[Entry]) -> Iterator[tuple[Entry, Entry]]:

@@ -76,7 +76,9 @@ class Query:
         if party not in self._ids:
             launch = self.trace.launch
             if party.item is None:
-                self._ids[party] = [self.declare(0, n - 1) if n > 1 else "0" for n in launch.local_size]
+                self._ids[party] = [
+                    self.declare(0, n - 1) if n > 1 else "0" for n in launch.local_size
+                ]
             else:
                 self._ids[party] = list(map(str, launch.item_id(party.item)))
         return self._ids[party]
@@ -89,14 +91,19 @@ class Query:
         if party.item is not None:
             return "true" if mask >> party.item & 1 else "false"
         launch = self.trace.launch
-        return smt.of_mask(mask_lanes(mask, launch.items), launch.local_size, self.ids(party), self.item(party))
+        return smt.of_mask(
+            mask_lanes(mask, launch.items), launch.local_size, self.ids(party), self.item(party)
+        )
 
     def passes(self, guard: Guard, party: Party) -> str:
         parts = (smt.all_of(self.holds(c, party), self.defined(c, party)) for c in guard.conditions)
         return smt.all_of(self.in_mask(guard.mask, party), *parts)
 
     def fails(self, guard: Guard, party: Party) -> str:
-        parts = (smt.all_of(smt.negation(self.holds(c, party)), self.defined(c, party)) for c in guard.conditions)
+        parts = (
+            smt.all_of(smt.negation(self.holds(c, party)), self.defined(c, party))
+            for c in guard.conditions
+        )
         return smt.any_of(smt.negation(self.in_mask(guard.mask, party)), *parts)
 
     def _scope(self, term: Term, party: Party) -> Party | None:
@@ -104,7 +111,9 @@ class Query:
             return party
         return None if self._in_step or is_shared(term) else Party(party.owner or party.name)
 
-    def _memoized(self, sort: str, term: Term, party: Party, spell: Callable[[Term, Party], str]) -> str:
+    def _memoized(
+        self, sort: str, term: Term, party: Party, spell: Callable[[Term, Party], str]
+    ) -> str:
         key = spell.__name__, term, self._scope(term, party)
         if key not in self._names:
             self._names[key] = self.define(sort, spell(term, party))
@@ -140,7 +149,9 @@ class Query:
             return len(term.data.values) > _LARGEST_TABLE
         if term.op in ("and", "or", "xor"):
             return not any(map(_is_narrow, term.args))
-        is_nonlinear = term.op in ("mul", "div", "mod", "shl", "shr") and isinstance(term.args[1], Term)
+        is_nonlinear = term.op in ("mul", "div", "mod", "shl", "shr") and isinstance(
+            term.args[1], Term
+        )
         return is_nonlinear and self.realism is None and not term.varying
 
     def _definedness(self, term: Term, party: Party) -> str:
@@ -151,7 +162,9 @@ class Query:
         if set(parts) == {"true"}:
             return "true"
         if term.op == "ite":
-            return smt.all_of(parts[0], f"(ite {self.holds(term.args[0], party)} {parts[1]} {parts[2]})")
+            return smt.all_of(
+                parts[0], f"(ite {self.holds(term.args[0], party)} {parts[1]} {parts[2]})"
+            )
         if term.op == "all":
             return smt.any_of(smt.all_of(*parts), self.fails(Guard(-1, term.args), party))  # type: ignore[arg-type]
         return smt.all_of(*parts)
@@ -162,7 +175,9 @@ class Query:
             if party.item is not None:
                 return "true" if lanes[party.item] else "false"
             if term.op not in _TRUTHS or term.depth > _DEEPEST_KNOWN:
-                return smt.of_mask(lanes, self.trace.launch.local_size, self.ids(party), self.item(party))
+                return smt.of_mask(
+                    lanes, self.trace.launch.local_size, self.ids(party), self.item(party)
+                )
         if term.op == "sum" and term.data == (1, (-1,)):
             return smt.negation(self.holds(term.args[0], party))
         if term.op not in _TRUTHS or self._is_free(term):
@@ -173,7 +188,7 @@ class Query:
 
     def _integer(self, term: Term, party: Party) -> str:
         if term.op == "lid":
-            return self.ids(party)[term.data]
+            return self.ids(party)[int(term.data)]
         if self._is_free(term):
             name = self.variables[term, self._scope(term, party)] = self._variable(term, party)
             return name
@@ -185,7 +200,9 @@ class Query:
             return f"(ite {self.holds(term, party)} 1 0)"
         if term.op == "ite":
             test, yes, no = term.args
-            return f"(ite {self.holds(test, party)} {self.value(yes, party)} {self.value(no, party)})"
+            return (
+                f"(ite {self.holds(test, party)} {self.value(yes, party)} {self.value(no, party)})"
+            )
         if term.op == "sum":
             constant, terms = linear(term)
             return smt.total(constant, [(self.value(part, party), c) for part, c in terms])
@@ -201,17 +218,26 @@ class Query:
             lo, hi = bounds(term.args[1])
             result = "0"
             for n in range(max(lo, 0), min(hi, 63) + 1):
-                result = f"(ite (= {b} {n}) ({'*' if term.op == 'shl' else 'div'} {a} {1 << n}) {result})"
+                moved = f"({'*' if term.op == 'shl' else 'div'} {a} {1 << n})"
+                result = f"(ite (= {b} {n}) {moved} {result})"
             return result
         if term.op in ("mul", "div", "mod"):
             return f"({'*' if term.op == 'mul' else term.op} {a} {b})"
-        narrow = min(filter(_is_narrow, term.args), key=lambda arg: (isinstance(arg, Term), bounds(arg)[1]))
+        narrow = min(
+            filter(_is_narrow, term.args), key=lambda arg: (isinstance(arg, Term), bounds(arg)[1])
+        )
         if isinstance(narrow, int):
             both = smt.masked(a if narrow is term.args[1] else b, narrow)
         else:
             positions = range(narrow.hi.bit_length())
-            both = smt.total(0, [(f"(ite (and {smt.bit(a, n)} {smt.bit(b, n)}) 1 0)", 1 << n) for n in positions])
-        return both if term.op == "and" else smt.total(0, [(a, 1), (b, 1), (both, -1 if term.op == "or" else -2)])
+            both = smt.total(
+                0, [(f"(ite (and {smt.bit(a, n)} {smt.bit(b, n)}) 1 0)", 1 << n) for n in positions]
+            )
+        return (
+            both
+            if term.op == "and"
+            else smt.total(0, [(a, 1), (b, 1), (both, -1 if term.op == "or" else -2)])
+        )
 
     def _variable(self, term: Term, party: Party) -> str:
         if self.realism is not None and term in self.realism.pins:
@@ -240,14 +266,21 @@ class Query:
         terms = [value for value in (a, b) if isinstance(value, Term) and value.kinds]
         if depth > _DEEPEST_VALUE:
             return "true"
-        if len(terms) == 2 and terms[0].op == terms[1].op != "unknown" and terms[0].data == terms[1].data:
-            if len(terms[0].args) == len(terms[1].args) and _is_function(terms[0]):
-                key = "differ", (a, b, second), first
-                if key not in self._names:
-                    pairs = zip(terms[0].args, terms[1].args, strict=True)
-                    parts = [self.may_differ(x, first, y, second, depth + 1) for x, y in pairs]
-                    self._names[key] = self.define("Bool", smt.any_of(*parts))
-                return self._names[key]
+        if (
+            (
+                len(terms) == 2
+                and terms[0].op == terms[1].op != "unknown"
+                and terms[0].data == terms[1].data
+            )
+            and len(terms[0].args) == len(terms[1].args)
+            and _is_function(terms[0])
+        ):
+            key = "differ", (a, b, second), first
+            if key not in self._names:
+                pairs = zip(terms[0].args, terms[1].args, strict=True)
+                parts = [self.may_differ(x, first, y, second, depth + 1) for x, y in pairs]
+                self._names[key] = self.define("Bool", smt.any_of(*parts))
+            return self._names[key]
         if any(term.depth > _DEEPEST_VALUE or term.op == "opaque" for term in terms):
             return "true"
         return f"(distinct {self.value(a, first)} {self.value(b, second)})"

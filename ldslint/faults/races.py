@@ -44,7 +44,9 @@ class RaceSearch:
                 if len(listed) == _MOST_PAIRS:
                     raise TooManyPairs(members[0])
         except TooManyPairs as limit:
-            self._findings.doubts.append(Doubt(limit.access.site.span, "there are too many accesses to compare"))
+            self._findings.doubts.append(
+                Doubt(limit.access.site.span, "there are too many accesses to compare")
+            )
         for first, second in sorted(pairs, key=_promise):
             if len(self._found) >= _MOST_RACES:
                 break
@@ -53,14 +55,23 @@ class RaceSearch:
     def _settle(self, first: Entry, second: Entry) -> None:
         a, b = first.access, second.access
         sites = frozenset((a.site, b.site))
-        if sites in self._found or self._tries[sites] >= _MOST_TRIES or self._is_plainly_safe(first, second):
+        if (
+            sites in self._found
+            or self._tries[sites] >= _MOST_TRIES
+            or self._is_plainly_safe(first, second)
+        ):
             return
-        key = tuple((_facts(e.access), e.guard, e.own_store and e.own_store.value) for e in (first, second))
+        key = tuple(
+            (_facts(e.access), e.guard, e.own_store and _facts(e.own_store))
+            for e in (first, second)
+        )
         if key in self._safe:
             return
         question = self._question(second, first)
         search = WitnessSearch(self._solver, question, keys_may_repeat=_is_update(a, b))
-        items = self._overlaps.colliding_items(second.pattern, first.pattern, second.offset - first.offset, LOCKSTEP)
+        items = self._overlaps.colliding_items(
+            second.pattern, first.pattern, second.offset - first.offset, LOCKSTEP
+        )
         is_certain = items and not first.guard.conditions and not second.guard.conditions
         witness = search.find(items) if items and is_certain else None
         if witness is None:
@@ -68,26 +79,44 @@ class RaceSearch:
                 self._safe.add(key)
                 return
             witness = search.find() or (search.find(items) if items and not is_certain else None)
-        hidden = any(gap.hides_effects and a.index < gap.index < b.index for gap in self._trace.gaps)
+        hidden = any(
+            gap.hides_effects and a.index < gap.index < b.index for gap in self._trace.gaps
+        )
         if witness is not None and not hidden:
             self._found.add(sites)
             self._findings.faults.append(self._classified(first, second, witness))
             return
         if not self._tries[sites]:
-            other = "itself" if a.site is b.site else f"the {a.site.op} on line {a.site.span.location.row}"
-            message = f"this {b.site.op} of `{b.site.region.name}` is not proved free of a race with {other}"
+            other = (
+                "itself"
+                if a.site is b.site
+                else f"the {a.site.op} on line {a.site.span.location.row}"
+            )
+            what = f"this {b.site.op} of `{b.site.region.name}`"
+            message = f"{what} is not proved free of a race with {other}"
             when = partial(safe_condition, Solver(self._trace), question)
             self._findings.doubts.append(Doubt(b.site.span, message, a.site.span, when))
         self._tries[sites] += 1
 
     def _is_plainly_safe(self, first: Entry, second: Entry) -> bool:
-        if {"seed" if e.access.is_seed else e.access.site.op for e in (first, second)} == {"seed", "atomic"}:
+        if {"seed" if e.access.is_seed else e.access.site.op for e in (first, second)} == {
+            "seed",
+            "atomic",
+        }:
             return True
         negate = self._trace.algebra.negate
-        if any(is_shared(c) and negate(c) in second.guard.conditions for c in first.guard.conditions):
+        if any(
+            is_shared(c) and negate(c) in second.guard.conditions for c in first.guard.conditions
+        ):
             return True
         a, b = _stores(first, second) or (None, None)
-        if a is None or b is None or a.value != b.value or a.value is None or not is_shared(a.value):
+        if (
+            a is None
+            or b is None
+            or a.value != b.value
+            or a.value is None
+            or not is_shared(a.value)
+        ):
             return False
         is_aligned = a.address == b.address and is_shared(a.address) and _is_alike(a, b)
         return is_aligned or (a.value == 0 and a.site.vector is None and b.site.vector is None)
@@ -101,11 +130,18 @@ class RaceSearch:
             is_write_write = all(entry.access.site.op != "load" for entry in entries)
             runs = [[reach_of(e.access)] if is_write_write else pieces(e.access) for e in entries]
             gap = f"(- {x} {y})"
-            yield smt.any_of(*(smt.between(gap, q - p - m + 1, q - p + n - 1) for p, m in runs[0] for q, n in runs[1]))
+            yield smt.any_of(
+                *(
+                    smt.between(gap, q - p - m + 1, q - p + n - 1)
+                    for p, m in runs[0]
+                    for q, n in runs[1]
+                )
+            )
             stores = _stores(later, earlier)
             if stores and _is_alike(*stores):
                 differ = query.may_differ(stores[0].value or 0, a, stores[1].value or 0, b)
-                yield smt.any_of(f"(distinct {x} {y})", differ)
+                here, there = query.value(stores[0].address, a), query.value(stores[1].address, b)
+                yield smt.any_of(f"(distinct {here} {there})", differ)
             phases = later.access.sub_group_phase, earlier.access.sub_group_phase
             if phases[0] != phases[1] or not is_shared(phases[0]):
                 same = f"(= {query.value(phases[0], a)} {query.value(phases[1], b)})"
@@ -114,7 +150,10 @@ class RaceSearch:
             if apart:
                 yield _in_different_runs(query, parties, apart)
 
-        reaches = (Reach(e.guard, e.access.address, sum(reach_of(e.access)), e.access.site.region) for e in entries)
+        reaches = (
+            Reach(e.guard, e.access.address, sum(reach_of(e.access)), e.access.site.region)
+            for e in entries
+        )
         return Question(tuple(reaches), claim)
 
     def _classified(self, first: Entry, second: Entry, witness: Witness) -> Fault:
@@ -134,7 +173,11 @@ class RaceSearch:
                 far: Witness | None = witness
             else:
                 question = self._question(second, first, apart=LOCKSTEP)
-                far = WitnessSearch(self._solver, question).find() if self._trace.launch.items > LOCKSTEP else None
+                far = (
+                    WitnessSearch(self._solver, question).find()
+                    if self._trace.launch.items > LOCKSTEP
+                    else None
+                )
             if far is None:
                 return fault("lockstep-assumption", witness=witness, culprit=fence)
             witness = far
@@ -152,8 +195,12 @@ class RaceSearch:
 
     def _syncs_between(self, a: Access, b: Access) -> list[Sync]:
         syncs = self._trace.syncs
-        first, last = (bisect_left(syncs, access.index, key=lambda sync: sync.index) for access in (a, b))
-        return [sync for sync in syncs[first:last] if sync.guard.mask & (a.guard.mask | b.guard.mask)]
+        first, last = (
+            bisect_left(syncs, access.index, key=lambda sync: sync.index) for access in (a, b)
+        )
+        return [
+            sync for sync in syncs[first:last] if sync.guard.mask & (a.guard.mask | b.guard.mask)
+        ]
 
 
 def _promise(pair: tuple[Entry, Entry]) -> tuple[bool, bool, int, int]:
@@ -166,7 +213,16 @@ def _promise(pair: tuple[Entry, Entry]) -> tuple[bool, bool, int, int]:
 def _facts(access: Access) -> tuple[object, ...]:
     site = access.site
     stored = access.value if site.op == "store" else None
-    return site.op, access.is_seed, site.width, site.components, site.vector, access.address, stored, access.sub_group_phase
+    return (
+        site.op,
+        access.is_seed,
+        site.width,
+        site.components,
+        site.vector,
+        access.address,
+        stored,
+        access.sub_group_phase,
+    )
 
 
 def _stores(a: Entry, b: Entry) -> tuple[Access, Access] | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-
 from ldslint.engine.trace import Access, Trace
 from ldslint.faults.bounds import find_overruns
 from ldslint.faults.copies import find_copy_faults
@@ -23,7 +22,9 @@ def search(trace: Trace) -> Findings:
     find_divergence(solver, findings)
     # Past a divergent barrier, nothing is known of which accesses are ordered.
     parted = min((fault.event.index for fault in findings.faults), default=None)
-    RaceSearch(solver, findings).run([a for a in trace.accesses if parted is None or a.index < parted])
+    RaceSearch(solver, findings).run(
+        [a for a in trace.accesses if parted is None or a.index < parted]
+    )
     findings.was_hard = solver.unanswered > 0 or solver.queries > _MANY_QUERIES
     solver = Solver(trace)
     find_overruns(solver, findings)

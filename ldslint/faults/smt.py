@@ -94,7 +94,9 @@ def of_lanes(lanes: Lanes, shape: Shape, ids: list[str], item: str) -> str:
     origin = box[0, 0, 0]
     rows = [box[0, 0, :] - origin, box[0, :, 0] - origin, box[:, 0, 0] - origin]
     if np.array_equal(box, origin + rows[0] + rows[1][:, None] + rows[2][:, None, None]):
-        return total(int(origin), [(lookup(row, lid), 1) for row, lid in zip(rows, ids, strict=True)])
+        return total(
+            int(origin), [(lookup(row, lid), 1) for row, lid in zip(rows, ids, strict=True)]
+        )
     return lookup(lanes, item)
 
 
@@ -103,7 +105,13 @@ def of_mask(lanes: Lanes, shape: Shape, ids: list[str], item: str) -> str:
     if lanes.all():
         return "true"
     box = lanes.reshape(shape[::-1])
-    rows = [box.any(axis=(0, 1)), box.any(axis=(0, 2)), box.any(axis=(1, 2))]
+    rows = [np.asarray(box.any(axis=others)) for others in ((0, 1), (0, 2), (1, 2))]
     if np.array_equal(box, rows[0] & rows[1][:, None] & rows[2][:, None, None]):
-        return all_of(*(f"(= 1 {lookup(row, lid)})" for row, lid in zip(rows, ids, strict=True) if not row.all()))
+        return all_of(
+            *(
+                f"(= 1 {lookup(row, lid)})"
+                for row, lid in zip(rows, ids, strict=True)
+                if not row.all()
+            )
+        )
     return f"(= 1 {lookup(lanes, item)})"

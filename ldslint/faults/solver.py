@@ -84,7 +84,9 @@ class Solver:
             return None
         self.queries += 1
         names = {text: f"w{n}" for n, text in enumerate(dict.fromkeys(wanted))}
-        shown = [f"(declare-const {name} Int)(assert (= {name} {text}))" for text, name in names.items()]
+        shown = [
+            f"(declare-const {name} Int)(assert (= {name} {text}))" for text, name in names.items()
+        ]
         solver = z3.SimpleSolver(ctx=self._context)
         # A kernel with one question too hard has many, and by then its proof is lost anyway.
         solver.set("rlimit", limits.SOLVER_EFFORT >> min(self.unanswered, 3))
@@ -99,7 +101,9 @@ class Solver:
     def is_impossible(self, question: Question, *provided: Value) -> bool:
         query = Query(self.trace, None, in_step=question.in_step)
         parties = question.pose(query)
-        query.require(*question.claim(query, parties), *(query.holds(c, parties[0]) for c in provided))
+        query.require(
+            *question.claim(query, parties), *(query.holds(c, parties[0]) for c in provided)
+        )
         return self.solve(query) is False
 
     def is_contradictory(self) -> bool:
@@ -107,7 +111,11 @@ class Solver:
 
     def _add_facts(self, query: Query) -> None:
         query.require(*(query.holds(condition, Party("a")) for condition in self.trace.assumed))
-        launch = {t.data.name: name for (t, _), name in query.variables.items() if t.op == "unknown" and t.kinds & GROUP}
+        launch = {
+            t.data.name: name
+            for (t, _), name in query.variables.items()
+            if t.op == "unknown" and t.kinds & GROUP
+        }
         for name, variable in launch.items():
             if count := launch.get(name.replace("group", "num_groups")):
                 query.require(f"(< {variable} {count})")
@@ -119,7 +127,9 @@ class Solver:
         for (a, first, x), (b, second, y) in combinations(drawn, 2):
             if first.name != second.name and self._draw_in_turn(a.access, b.access):
                 ends = query.value(a.amount, first), query.value(b.amount, second)
-                query.require(smt.any_of(f"(<= (+ {x} {ends[0]}) {y})", f"(<= (+ {y} {ends[1]}) {x})"))
+                query.require(
+                    smt.any_of(f"(<= (+ {x} {ends[0]}) {y})", f"(<= (+ {y} {ends[1]}) {x})")
+                )
 
     def _draw_in_turn(self, a: Access, b: Access) -> bool:
         """Whether both add to one counter, which nothing lowers or resets meanwhile."""
@@ -133,6 +143,10 @@ class Solver:
             is_meanwhile = not is_local or not access.intervals.keys().isdisjoint(a.intervals)
             if access.site.region is region and access.site.op != "load" and is_meanwhile:
                 ticket = getattr(getattr(access.value, "data", None), "origin", None)
-                if not isinstance(ticket, Ticket) or ticket.access is not access or not _cannot_wrap(ticket):
+                if (
+                    not isinstance(ticket, Ticket)
+                    or ticket.access is not access
+                    or not _cannot_wrap(ticket)
+                ):
                     return False
         return True

@@ -43,7 +43,11 @@ _MIXERS = ("mixed", "vector", "cells", "bytes", "part", "call")  # not all of th
 
 def find_uninitialized(trace: Trace, findings: Findings, spared: set[Region]) -> None:
     """`spared` regions have another fault, of which this would be a mere consequence."""
-    if trace.cut_short or len(trace.accesses) > _MOST_EVENTS or any(g.hides_effects for g in trace.gaps):
+    if (
+        trace.cut_short
+        or len(trace.accesses) > _MOST_EVENTS
+        or any(g.hides_effects for g in trace.gaps)
+    ):
         return
     conditions = dict.fromkeys(c for access in trace.accesses for c in access.guard.conditions)
     counts = counts_in(id_tests(*conditions))
@@ -63,7 +67,9 @@ def find_uninitialized(trace: Trace, findings: Findings, spared: set[Region]) ->
 
 
 class _Replay:
-    def __init__(self, trace: Trace, counts: dict[Term, int], group: int, condition: str | None) -> None:
+    def __init__(
+        self, trace: Trace, counts: dict[Term, int], group: int, condition: str | None
+    ) -> None:
         self._trace, self._counts, self._group, self._condition = trace, counts, group, condition
         self._for_stores = Sample(trace, self._launch_value)
         self._for_reads = Sample(trace, lambda term: self._launch_value(term, 1))
@@ -85,9 +91,17 @@ class _Replay:
     def faults(self) -> Iterator[Fault]:
         trace = self._trace
         assumed = Valuation(trace.launch.items, self._launch_value)
-        if not assumed.active(Guard(-1, tuple(c for c in trace.assumed if isinstance(c, Term))))[1].any():
+        if not assumed.active(Guard(-1, tuple(c for c in trace.assumed if isinstance(c, Term))))[
+            1
+        ].any():
             return
-        events: list[Event] = [*trace.accesses, *trace.copies, *trace.outputs, *trace.syncs, *trace.global_accesses]
+        events: list[Event] = [
+            *trace.accesses,
+            *trace.copies,
+            *trace.outputs,
+            *trace.syncs,
+            *trace.global_accesses,
+        ]
         events.sort(key=lambda event: event.index)
         general = None
         seen: set[object] = set()
@@ -109,13 +123,19 @@ class _Replay:
 
     def _store_ahead(self, events: list[Event], start: int) -> None:
         """In a general iteration, a read may see what a later statement stored an iteration ago."""
-        depth, run = next((n, run) for n, (run, number) in enumerate(events[start].loops) if number is None)
+        depth, run = next(
+            (n, run) for n, (run, number) in enumerate(events[start].loops) if number is None
+        )
         for event in events[start:]:
             if event.loops[depth : depth + 1] != ((run, None),):
                 break
             if isinstance(event, Copy) and event.op == "store":
                 self._copy_in(event)
-            elif isinstance(event, Access) and event.site.op != "load" and event.site.region in self._trace.regions:
+            elif (
+                isinstance(event, Access)
+                and event.site.op != "load"
+                and event.site.region in self._trace.regions
+            ):
                 self._store(event, 0)
 
     def _memory(self, region: Region) -> Lanes:
@@ -125,19 +145,29 @@ class _Replay:
 
     def _copy_in(self, copy: Copy) -> None:
         (lo, hi), longest = bounds(copy.address), bounds(copy.length)[1]
-        self._memory(copy.region)[min(max(lo, 0), _TRACKED) : min(max(hi + longest, 0), _TRACKED)] = 0
+        self._memory(copy.region)[
+            min(max(lo, 0), _TRACKED) : min(max(hi + longest, 0), _TRACKED)
+        ] = 0
 
     def _spans(self, access: Access, footprint: Footprint) -> tuple[Lanes, Lanes]:
         """The bytes of each execution on a last axis, and where they lie in the tracked ones."""
-        offsets = np.concatenate([np.arange(at, at + min(length, 256)) for at, length in pieces(access)])
+        offsets = np.concatenate(
+            [np.arange(at, at + min(length, 256)) for at, length in pieces(access)]
+        )
         size = len(self._memory(access.site.region))
-        inside = (footprint.address >= 0) & (footprint.address + offsets[-1] < size) & ~footprint.is_open
-        return np.where(inside, footprint.address, 0)[..., None] + np.minimum(offsets, size - 1), inside
+        inside = (
+            (footprint.address >= 0) & (footprint.address + offsets[-1] < size) & ~footprint.is_open
+        )
+        return np.where(inside, footprint.address, 0)[..., None] + np.minimum(
+            offsets, size - 1
+        ), inside
 
     def _access(self, access: Access) -> None:
         if not len(self._memory(access.site.region)):
             return
-        taint = self._load(access) if access.site.op != "store" else self._tainted(access.value, access)
+        taint = (
+            self._load(access) if access.site.op != "store" else self._tainted(access.value, access)
+        )
         if access.site.op == "atomic" and _replaces(access):
             taint = 0
         if access.site.op != "load":
@@ -152,7 +182,9 @@ class _Replay:
         spans, inside = self._spans(access, footprint)
         held = memory[spans]
         is_unstored = (held == -1).all(axis=-1) & inside
-        taint = np.where(is_unstored, access.index, np.where(inside & (held > 0).all(axis=-1), held[..., 0], 0))
+        taint = np.where(
+            is_unstored, access.index, np.where(inside & (held > 0).all(axis=-1), held[..., 0], 0)
+        )
         if (is_unstored & footprint.maybe).any():
             self._origins[access.index] = access, footprint.address, is_unstored & footprint.maybe
         elif not (taint * footprint.maybe).any():
@@ -165,9 +197,15 @@ class _Replay:
         memory, footprint = self._memory(access.site.region), self._for_stores.footprint(access)
         if not len(memory):
             return
-        if not footprint.is_complete or (footprint.is_open & footprint.maybe).any() or access.site.width > 256:
+        if (
+            not footprint.is_complete
+            or (footprint.is_open & footprint.maybe).any()
+            or access.site.width > 256
+        ):
             lo, hi = bounds(access.address)
-            memory[min(max(lo, 0), _TRACKED) : min(max(hi + access.site.width + 128, 0), _TRACKED)] = 0
+            memory[
+                min(max(lo, 0), _TRACKED) : min(max(hi + access.site.width + 128, 0), _TRACKED)
+            ] = 0
             return
         spans, inside = self._spans(access, footprint)
         if np.ndim(taint) > 1 or spans.ndim > 2:
@@ -178,10 +216,16 @@ class _Replay:
 
     def _tainted(self, value: Value | None, event: Event) -> Any:
         """For each work-item, the access whose unstored value it depends on, or 0."""
-        if value is None or not self._origins or not kinds_of(value) & LOCAL_DATA and value not in self._taint:
+        if (
+            value is None
+            or not self._origins
+            or (not kinds_of(value) & LOCAL_DATA and value not in self._taint)
+        ):
             return 0
         valuation, taint = self._for_reads.valuation(event), self._taint
-        for term in subterms([value], lambda term: bool(term.kinds & LOCAL_DATA) and term not in taint):
+        for term in subterms(
+            [value], lambda term: bool(term.kinds & LOCAL_DATA) and term not in taint
+        ):
             if term not in taint and term.op != "unknown":
                 taint[term] = self._spread(term, valuation)
         return taint.get(value, 0)  # type: ignore[arg-type]
@@ -191,11 +235,15 @@ class _Replay:
         if term.op == "load" or not any(np.any(part) for part in parts):
             return 0
         if term.op == "opaque" and term.data.startswith(_MIXERS):
-            return parts[0] if term.data == "part" and getattr(term.args[0], "op", "") == "load" else 0
+            return (
+                parts[0] if term.data == "part" and getattr(term.args[0], "op", "") == "load" else 0
+            )
         try:
             if term.op == "ite":
                 test, is_open = valuation.partial(term.args[0])
-                either = np.where(is_open, np.minimum(parts[1], parts[2]), np.where(test != 0, parts[1], parts[2]))
+                either = np.where(
+                    is_open, np.minimum(parts[1], parts[2]), np.where(test != 0, parts[1], parts[2])
+                )
                 return np.maximum(parts[0], either)
             if term.op in ("mul", "and", "all"):
                 for arg, part in zip(term.args, list(parts), strict=True):
@@ -209,17 +257,28 @@ class _Replay:
         """The fault, if an unstored value decides this event."""
         values: tuple[Value, ...] = event.values if isinstance(event, Output) else ()
         values += (event.address,) if isinstance(event, Access) else ()
-        is_effect = isinstance(event, Output | Sync) or (isinstance(event, Access) and event.site.op != "load")
-        deciding = [c for c in event.guard.conditions if is_effect and np.any(self._tainted(c, event))]
-        taints = [taint for value in (*values, *deciding) if np.any(taint := self._tainted(value, event))]
+        is_effect = isinstance(event, Output | Sync) or (
+            isinstance(event, Access) and event.site.op != "load"
+        )
+        deciding = [
+            c for c in event.guard.conditions if is_effect and np.any(self._tainted(c, event))
+        ]
+        taints = [
+            taint for value in (*values, *deciding) if np.any(taint := self._tainted(value, event))
+        ]
         if not taints or any(number is None and not run.is_exact for run, number in event.loops):
             return None
-        guard = Guard(event.guard.mask, tuple(c for c in event.guard.conditions if c not in deciding))
+        guard = Guard(
+            event.guard.mask, tuple(c for c in event.guard.conditions if c not in deciding)
+        )
         surely, _ = self._for_reads.valuation(event).active(guard)
         for taint in taints:
             if np.shape(taint)[:-1] in ((), surely.shape[:-1]) or surely.ndim == 1:
                 if origin := int(np.max(taint * surely)):
-                    return self._fault(origin, int(np.argmax((taint * surely).reshape(-1, surely.shape[-1]).max(axis=0))))
+                    return self._fault(
+                        origin,
+                        int(np.argmax((taint * surely).reshape(-1, surely.shape[-1]).max(axis=0))),
+                    )
         return None
 
     def _fault(self, origin: int, user: int) -> Fault:
@@ -227,10 +286,22 @@ class _Replay:
         own = np.zeros_like(is_unstored)
         own[..., user] = is_unstored[..., user]
         at = np.unravel_index(np.argmax(own if own.any() else is_unstored), is_unstored.shape)
-        conditions = (c for a in self._trace.accesses if a.site.region is access.site.region for c in a.guard.conditions)
+        conditions = (
+            c
+            for a in self._trace.accesses
+            if a.site.region is access.site.region
+            for c in a.guard.conditions
+        )
         chosen = ((term, self._launch_value(term)) for term in leaves(*conditions))
-        values = {term.data.name: value for term, value in chosen if value is not None and self._condition}
-        return Fault("uninitialized-read", self._trace, access, Witness((int(at[-1]),), int(address[at]), values, self._condition))
+        values = {
+            term.data.name: value for term, value in chosen if value is not None and self._condition
+        }
+        return Fault(
+            "uninitialized-read",
+            self._trace,
+            access,
+            Witness((int(at[-1]),), int(address[at]), values, self._condition),
+        )
 
 
 def _replaces(access: Access) -> bool:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
 
 from ldslint.engine.terms import (
@@ -42,7 +43,7 @@ def is_argument(term: Term) -> bool:
 
 
 def _is_data(term: Term) -> bool:
-    return is_leaf(term) and bool(term.kinds & DATA) and not term.kinds & LOCAL_DATA
+    return is_leaf(term) and bool(term.kinds & DATA) and not term.kinds & (LOCAL_DATA | INEXACT)
 
 
 def _is_flag(term: Term) -> bool:
@@ -56,7 +57,10 @@ def id_tests(*roots: Value) -> list[Term]:
     return [
         term
         for term in terms
-        if term.op == "ge" and term.varying and term.kinds & ARGUMENT and not term.kinds & (DATA | INEXACT | REAL)
+        if term.op == "ge"
+        and term.varying
+        and term.kinds & ARGUMENT
+        and not term.kinds & (DATA | INEXACT | REAL)
     ]
 
 
@@ -67,13 +71,22 @@ def counts_in(tests: list[Term]) -> list[Term]:
 
 
 class WitnessSearch:
-    def __init__(self, solver: Solver, question: Question, *, keys_may_repeat: bool = False) -> None:
+    def __init__(
+        self, solver: Solver, question: Question, *, keys_may_repeat: bool = False
+    ) -> None:
         self._solver, self._question, self._trace = solver, question, solver.trace
         self._keys_may_repeat = keys_may_repeat
         reaches = question.reaches
-        self._conditions = [*(c for reach in reaches for c in reach.guard.conditions), *question.also]
-        self._places = [value for reach in reaches for value in (reach.address, reach.length, *reach.against)]
-        terms = subterms(self._places, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_flag(term))
+        self._conditions = [
+            *(c for reach in reaches for c in reach.guard.conditions),
+            *question.also,
+        ]
+        self._places = [
+            value for reach in reaches for value in (reach.address, reach.length, *reach.against)
+        ]
+        terms = subterms(
+            self._places, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_flag(term)
+        )
         self.where = [term for term in terms if is_leaf(term)]
         self.whether = leaves(*self._conditions, *filter(_is_flag, terms))
         self.id_tests = id_tests(*self._conditions)
@@ -95,7 +108,9 @@ class WitnessSearch:
         return witness
 
     def _samples(self) -> Iterator[tuple[_Pins, bool]]:
-        placing = dict.fromkeys([*self.where, *self._scaling(), *(t for t in self.whether if t.kinds & MISSING)])
+        placing = dict.fromkeys(
+            [*self.where, *self._scaling(), *(t for t in self.whether if t.kinds & MISSING)]
+        )
         shared = [t for t in placing if is_argument(t) or (_is_data(t) and not t.varying)]
         own = [t for t in placing if _is_data(t) and t.varying]
         # Only the host knows which groups it launches; the first one it surely does.
@@ -106,7 +121,9 @@ class WitnessSearch:
         distinct = None if not self._keys_may_repeat else 0
 
         def sample(values: list[int], data: int | None) -> _Pins:
-            pins: _Pins = {t: max(min(values[n % len(values)], t.hi), t.lo) for n, t in enumerate(shared)}
+            pins: _Pins = {
+                t: max(min(values[n % len(values)], t.hi), t.lo) for n, t in enumerate(shared)
+            }
             return pins | first_group | dict.fromkeys(own, data)
 
         width = self._trace.launch.local_size[0]
@@ -134,8 +151,34 @@ class WitnessSearch:
             is_free = not term.varying or not self._is_two_sided
             return bool(kinds & DATA) and is_free and term not in self.where
         if kinds & INEXACT:
-            return term.op == "load" and not term.varying
-        return bool(kinds & DATA) or (term.op == "opaque" and term.hi == 1 and not term.varying)
+            return term.op == "load" and not term.varying and not term.data.kind & INEXACT
+        if kinds & DATA:
+            return not self._is_punned
+        # Of real arguments, only a plain comparison can surely go either way.
+        return (
+            term.op == "opaque"
+            and term.hi == 1
+            and not term.varying
+            and term.depth <= 3
+            and all(
+                isinstance(arg, int)
+                or arg.kinds == REAL
+                or is_argument(arg)
+                or arg.data == "real 8"
+                for arg in term.args
+            )
+        )
+
+    @cached_property
+    def _is_punned(self) -> bool:
+        """Whether one buffer is read at two types: how those values agree is not modelled."""
+        terms = subterms([*self._conditions, *self._places], lambda term: term.op != "load")
+        reads = {
+            (t.data.origin, t.lo, t.hi)
+            for t in terms
+            if t.op == "load" and not t.kinds & LOCAL_DATA
+        }
+        return len({region for region, *_ in reads}) < len(reads)
 
     def _query(self, pins: _Pins, items: tuple[int, ...]) -> tuple[Query, list[Party]]:
         query = Query(self._trace, Realism(self._is_usable, pins), in_step=self._question.in_step)
@@ -145,7 +188,9 @@ class WitnessSearch:
         for reach, party in zip(self._question.reaches, parties, strict=True):
             if reach.region is not None:
                 start, length = query.value(reach.address, party), query.value(reach.length, party)
-                query.require(f"(<= 0 {start})", f"(<= (+ {start} {length}) {reach.region.size or 1 << 40})")
+                query.require(
+                    f"(<= 0 {start})", f"(<= (+ {start} {length}) {reach.region.size or 1 << 40})"
+                )
 
     def _is_feasible(self, pins: _Pins) -> bool:
         query, parties = self._query(pins, ())
@@ -171,16 +216,26 @@ class WitnessSearch:
             query.require(f"(= {' '.join(same)})" if len(same) > 1 else "true")
             self._keep_modest(query, parties)
             if witness := self._solve(query, parties):
-                return replace(witness, condition=self._condition(counts if uniform != tests else None))
+                return replace(
+                    witness, condition=self._condition(counts if uniform != tests else None)
+                )
         return None
 
     def _spares_group(self, query: Query, test: Term, party: Party) -> str:
         """The test treats all work-items alike, or its arguments are the group's own size."""
         launch = self._trace.launch
-        first, last = (query.holds(test, Party("end", item, party.name)) for item in (0, launch.items - 1))
-        sizes = [] if test.kinds & GROUP else [size for size in (*launch.local_size, launch.items) if size > 1]
+        first, last = (
+            query.holds(test, Party("end", item, party.name)) for item in (0, launch.items - 1)
+        )
+        sizes = (
+            []
+            if test.kinds & GROUP
+            else [size for size in (*launch.local_size, launch.items) if size > 1]
+        )
         arguments = [query.value(term, party) for term in leaves(test) if is_argument(term)]
-        equal = (smt.all_of(*(f"(= {argument} {size})" for argument in arguments)) for size in sizes)
+        equal = (
+            smt.all_of(*(f"(= {argument} {size})" for argument in arguments)) for size in sizes
+        )
         return smt.any_of(f"(= {first} {last})", *equal)
 
     def _keep_modest(self, query: Query, parties: list[Party]) -> None:
@@ -208,18 +263,28 @@ class WitnessSearch:
     def _solve(self, query: Query, parties: list[Party]) -> Witness | None:
         asked = {*self.whether, *self.where}
         shown = [
-            (term, name, query.value(term.args[0], party or parties[0]) if term.op == "load" else "0")
+            (
+                term,
+                name,
+                query.value(term.args[0], party or parties[0]) if term.op == "load" else "0",
+            )
             for (term, party), name in list(query.variables.items())
-            if term in asked and term.op in ("unknown", "load") and not term.kinds & (INEXACT | LOCAL_DATA | COUNTER)
+            if term in asked
+            and term.op in ("unknown", "load")
+            and not term.kinds & (INEXACT | LOCAL_DATA | COUNTER)
         ]
         items = list(map(query.item, parties))
-        addresses = [query.value(r.address, p) for r, p in zip(self._question.reaches, parties, strict=True)]
+        addresses = [
+            query.value(r.address, p) for r, p in zip(self._question.reaches, parties, strict=True)
+        ]
         wanted = [*items, *addresses, *(text for _, *texts in shown for text in texts)]
         model = self._solver.solve(query, wanted)
         if not callable(model):
             return None
         values = {
-            f"{term.data.name}[{model(address)}]" if term.op == "load" else term.data.name: model(name)
+            f"{term.data.name}[{model(address)}]" if term.op == "load" else term.data.name: model(
+                name
+            )
             for term, name, address in shown
         }
         return Witness(tuple(map(model, items)), max(map(model, addresses)), values)
@@ -229,7 +294,9 @@ class WitnessSearch:
             names = " or ".join(f"`{count.data.name}`" for count in counts) or "a count"
             return f"when {names} ends inside a work-group"
         if any(term.kinds & DATA for term in self.where):
-            return "when two work-items have equal keys" if self._keys_may_repeat else "for some data"
+            return (
+                "when two work-items have equal keys" if self._keys_may_repeat else "for some data"
+            )
         if any(term.kinds & DATA for term in self.whether):
             return "when a branch on data goes that way"
         tests = subterms(self._conditions, lambda term: bool(term.kinds & GROUP))
@@ -250,7 +317,10 @@ def safe_condition(solver: Solver, question: Question) -> str | None:
 
             def is_safe(bound: int, argument: Term = argument, sign: int = sign) -> bool:
                 beyond = algebra.not_negative(algebra.scale(algebra.add(argument, -bound), sign))
-                modest = [algebra.not_negative(argument), algebra.not_negative(algebra.sub(_MODEST, argument))]
+                modest = [
+                    algebra.not_negative(argument),
+                    algebra.not_negative(algebra.sub(_MODEST, argument)),
+                ]
                 return solver.is_impossible(question, beyond, *modest)
 
             safe, unsafe = (1 << 16, -1) if sign > 0 else (1, (1 << 16) + 1)

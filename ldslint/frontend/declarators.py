@@ -11,7 +11,7 @@ from pycparser import c_ast
 from ldslint.frontend import ir, types
 from ldslint.frontend.folding import count_holes
 from ldslint.frontend.parser import Attribute
-from ldslint.frontend.scope import Qualified, Scope
+from ldslint.frontend.scope import Qualified, Scope, index_of
 from ldslint.frontend.tokens import SourceFault
 from ldslint.frontend.types import Space, Type
 
@@ -151,7 +151,7 @@ class Declarators:
             scope.symbols[tag] = Qualified(struct)
         attributes = self._struct_attributes(node)
         is_packed = any(attribute.name == "packed" for attribute in attributes)
-        opener = scope.chunk.tokens[scope.find(node.coord.line, "{")]
+        opener = scope.chunk.tokens[scope.find(index_of(node), "{")]
         most = scope.program.syntax.preprocessed.packing.get(opener)
         for member in node.decls:
             if isinstance(member, c_ast.Decl):
@@ -187,7 +187,7 @@ class Declarators:
         """Those between `struct` and its brace, and those right after the closing brace."""
         scope = self._scope
         texts, partner = scope.chunk.texts, scope.chunk.partner
-        opener = scope.find(node.coord.line, "{")
+        opener = scope.find(index_of(node), "{")
         keyword = next((n for n in range(opener, -1, -1) if texts[n] in ("struct", "union")), 0)
         close = end = partner.get(opener, opener)
         while end + 2 in partner and texts[end + 1] in scope.dialect.attribute_words:

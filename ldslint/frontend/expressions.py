@@ -11,7 +11,7 @@ from ldslint.frontend import calls, ir, literals, types
 from ldslint.frontend.declarators import Declarators
 from ldslint.frontend.folding import fold
 from ldslint.frontend.initializers import initializer
-from ldslint.frontend.scope import Scope
+from ldslint.frontend.scope import Scope, index_of
 from ldslint.frontend.tokens import SourceFault
 from ldslint.frontend.types import Array, Pointer, Space, Type, Vector
 
@@ -49,7 +49,9 @@ class Expressions:
             if isinstance(right.type, Pointer) and op == "+":
                 left, right = right, left
             is_difference = op == "-" and isinstance(right.type, Pointer)
-            of = types.INT if op in literals.COMPARISONS else types.LONG if is_difference else common
+            of = (
+                types.INT if op in literals.COMPARISONS else types.LONG if is_difference else common
+            )
             return ir.Binary(of, extent, op, left, right)
         if op in ("<<", ">>") and not isinstance(common, Vector):
             common = types.promoted(left.type)
@@ -62,7 +64,9 @@ class Expressions:
 
     @staticmethod
     def _folded(node: ir.Expr, *operands: ir.Expr) -> ir.Expr:
-        if isinstance(node.type, types.Integer) and all(isinstance(o, ir.Literal) for o in operands):
+        if isinstance(node.type, types.Integer) and all(
+            isinstance(o, ir.Literal) for o in operands
+        ):
             is_shift = isinstance(node, ir.Binary) and node.op in ("<<", ">>")
             count = getattr(operands[-1], "value", 0)
             # OpenCL takes a shift's count modulo the width; the engine does that.
@@ -128,7 +132,7 @@ class Expressions:
 
     def _member(self, node: c_ast.StructRef) -> ir.Expr:
         base = self.value(node.name)
-        extent = self.scope.extent(self.scope.bracketed(base.extent)[0], node.field.coord.line)
+        extent = self.scope.extent(self.scope.bracketed(base.extent)[0], index_of(node.field))
         if node.type == "->":
             base = self._deref(base, None, base.extent)
         return self._select(base, node.field.name, extent)
@@ -141,7 +145,8 @@ class Expressions:
         if isinstance(base.type, Vector) and (chosen := self._components(name, base.type.count)):
             element = base.type.element
             if isinstance(base, ir.Swizzle) and max(chosen) < len(base.components):
-                base, chosen = base.base, tuple(base.components[n] for n in chosen)
+                chosen = tuple(base.components[n] for n in chosen)
+                base = base.base
             of = Vector(element, len(chosen)) if len(chosen) > 1 else element
             return ir.Swizzle(of, extent, space, volatile, base, chosen)
         return ir.Member(types.UNKNOWN, extent, space, volatile, base, name, None)
@@ -180,7 +185,7 @@ class Expressions:
         return self._folded(ir.Unary(operand.type, extent, op, operand), operand)
 
     def _measure(self, node: c_ast.UnaryOp) -> ir.Expr:
-        start = node.coord.line
+        start = index_of(node)
         if isinstance(node.expr, c_ast.Typename):
             of = self.declarators.type_of(node.expr).type
             extent = self.scope.extent(start, self.scope.chunk.partner.get(start + 1))
@@ -230,23 +235,25 @@ class Expressions:
         last = block.body[-1] if block.body else None
         if not isinstance(last, ir.Evaluate):
             return ir.Then(types.VOID, block.extent, block, ir.Literal(types.INT, block.extent, 0))
-        return ir.Then(last.expr.type, block.extent, ir.Block(block.extent, block.body[:-1]), last.expr)
+        return ir.Then(
+            last.expr.type, block.extent, ir.Block(block.extent, block.body[:-1]), last.expr
+        )
 
     def _cast(self, node: c_ast.Cast) -> ir.Expr:
         to = self.declarators.type_of(node.to_type).type
         if isinstance(to, Vector) or types.is_guessed(to):
-            literal = self._vector_literal(to, node.expr, node.coord.line)
+            literal = self._vector_literal(to, node.expr, index_of(node))
             if literal is not None:
                 return literal
         operand = self.value(node.expr)
-        cast = ir.Convert(to, self._prefixed(operand, node.coord.line), operand)
+        cast = ir.Convert(to, self._prefixed(operand, index_of(node)), operand)
         return self._folded(cast, operand)
 
     def _vector_literal(self, of: Type, operand: Any, start: int) -> ir.Expr | None:
         """C reads `(int2)(a, b).x` as a cast of `(a, b).x`."""
         if isinstance(operand, c_ast.StructRef) and operand.type == ".":
             base = self._vector_literal(of, operand.name, start)
-            extent = self.scope.extent(start, operand.field.coord.line)
+            extent = self.scope.extent(start, index_of(operand.field))
             return base and self._select(base, operand.field.name, extent)
         if not isinstance(operand, c_ast.ExprList):
             return None
@@ -262,7 +269,7 @@ class Expressions:
 
     def _compound_literal(self, node: c_ast.CompoundLiteral) -> ir.Expr:
         value = initializer(self, node.init, self.declarators.type_of(node.type).type)
-        start, partner = node.coord.line, self.scope.chunk.partner
+        start, partner = index_of(node), self.scope.chunk.partner
         value.extent = self.scope.extent(start, partner.get(partner.get(start, start) + 1))
         return value
 

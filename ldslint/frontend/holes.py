@@ -127,7 +127,9 @@ class Roles:
         following = _text(chunk.texts, at + 1)
         if not chunk.texts[at].isupper() or not (is_name(following) or following in "{}"):
             return False
-        if following in "{}" or (following in KEYWORDS and following not in TYPE_WORDS | QUALIFIERS):
+        if following in "{}" or (
+            following in KEYWORDS and following not in TYPE_WORDS | QUALIFIERS
+        ):
             return True
         return chunk.tokens[at].span.location.row < chunk.tokens[at + 1].span.location.row
 
@@ -138,7 +140,11 @@ class Roles:
         following, after = _text(texts, ahead), _text(texts, ahead + 1)
         if has_type:
             is_macro = texts[at].isupper() and self.is_plain(following)
-            return "qualifier" if is_macro or (is_name(following) and before == "*" and not in_body) else None
+            return (
+                "qualifier"
+                if is_macro or (is_name(following) and before == "*" and not in_body)
+                else None
+            )
         if not opens:
             trails = self.is_plain(before) and not in_body and following in "),"
             return "qualifier" if trails and self._ends_parameter(texts, at) else None
@@ -149,7 +155,9 @@ class Roles:
             return "qualifier" if another else "type"
         if following == "*":
             return "type" if self._starts_pointer(texts, at, before, in_body) else None
-        is_cast = before == "(" and following == ")" and (self.is_plain(after) or after[0].isdigit())
+        is_cast = (
+            before == "(" and following == ")" and (self.is_plain(after) or after[0].isdigit())
+        )
         caller = _text(texts, at - 2)
         return "type" if is_cast and (caller == "return" or not is_name(caller)) else None
 

@@ -6,6 +6,7 @@ function with an error loses only itself.
 
 from __future__ import annotations
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -41,7 +42,7 @@ class Chunk:
     @cached_property
     def called(self) -> list[str]:
         texts = self.texts
-        before = dict.fromkeys(a for a, b in zip(texts, texts[1:], strict=False) if b == "(")
+        before = dict.fromkeys(a for a, b in itertools.pairwise(texts) if b == "(")
         return [text for text in before if is_name(text)]
 
     @cached_property
@@ -96,7 +97,9 @@ class Outline:
         name: int | None = None
         parameters_end = -1
         has_initializer = False
-        for at, text in [(at, token.text) for at, token in enumerate(tokens) if token.text in marks]:
+        for at, text in [
+            (at, token.text) for at, token in enumerate(tokens) if token.text in marks
+        ]:
             end = None
             if text in OPENERS:
                 if not depth and text == "(" and at > start and not has_initializer:

@@ -187,7 +187,9 @@ def _located(chunk: Chunk, error: str, furthest: int) -> SourceFault:
     index = place.strip(":").partition(":")[0]
     at = int(index) if index.isdigit() else furthest
     token = chunk.tokens[at]
-    unclosed = [n for n, text in enumerate(chunk.texts) if text in OPENERS and n not in chunk.partner]
+    unclosed = [
+        n for n, text in enumerate(chunk.texts) if text in OPENERS and n not in chunk.partner
+    ]
     if problem == "At end of input" or (unclosed and at == len(chunk.tokens) - 1):
         if unclosed:
             opener = chunk.tokens[unclosed[-1]]

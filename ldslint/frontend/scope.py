@@ -31,6 +31,11 @@ class Qualified:
 Symbol: TypeAlias = ir.Variable | Qualified | int
 
 
+def index_of(node: Any) -> int:
+    """Of the token that pycparser places the node at."""
+    return int(node.coord.line) if node.coord else 0
+
+
 class Scope:
     def __init__(self, program: Program, chunk: Chunk, parsed: Parsed) -> None:
         self.program, self.chunk, self.dialect = program, chunk, program.dialect
@@ -55,7 +60,7 @@ class Scope:
         return ir.Extent(self.chunk.tokens, first, first if last is None else max(first, last))
 
     def at(self, node: Any) -> ir.Extent:
-        return self.extent(node.coord.line if node.coord else 0)
+        return self.extent(index_of(node))
 
     def bracketed(self, inner: ir.Extent) -> tuple[int, int]:
         """The extent of an operand, with the parentheses around it."""
@@ -79,7 +84,9 @@ class Scope:
         """Guesses a value for each undefined macro in it."""
         is_alone = is_alone and count_holes(expr) == 1
         guesses = self.program.guesses
-        value = fold(expr, lambda hole: guesses.size(hole.name, hole.extent.span, is_alone=is_alone))
+        value = fold(
+            expr, lambda hole: guesses.size(hole.name, hole.extent.span, is_alone=is_alone)
+        )
         if value is None:
             message = f"{what} is not a constant that ldslint can compute"
             raise SourceFault(message, expr.extent.span, is_syntax=False)

@@ -10,7 +10,7 @@ from ldslint.frontend import ir, types
 from ldslint.frontend.declarators import pointer_to
 from ldslint.frontend.expressions import Expressions
 from ldslint.frontend.initializers import initializer
-from ldslint.frontend.scope import Qualified, Scope
+from ldslint.frontend.scope import Qualified, Scope, index_of
 from ldslint.frontend.tokens import SourceFault
 from ldslint.frontend.types import Space
 
@@ -42,7 +42,9 @@ class Statements:
         self._result = function.result
         end = self._targets["return"] = ir.Label(self._scope.extent(function.whole.last), "return")
         with self._scope.nested():
-            self._scope.symbols.update({variable.name: variable for variable in function.parameters})
+            self._scope.symbols.update(
+                {variable.name: variable for variable in function.parameters}
+            )
             body = self._block(node)
         for name, label in self._labels.items():
             if name not in self._passed:
@@ -97,7 +99,7 @@ class Statements:
         scope = self._scope
         with scope.nested():
             if isinstance(node, c_ast.Compound):
-                start = node.coord.line
+                start = index_of(node)
                 extent = scope.extent(start, scope.chunk.partner.get(start))
                 body = [s for item in node.block_items or () for s in self._statement(item)]
             else:
@@ -149,7 +151,9 @@ class Statements:
     def _if(self, node: c_ast.If) -> ir.If:
         test, then = self.expressions.value(node.cond), self._block(node.iftrue)
         otherwise = self._block(node.iffalse) if node.iffalse else ir.Block(then.extent, [])
-        return ir.If(self._scope.extent(node.coord.line, otherwise.extent.last), test, then, otherwise)
+        return ir.If(
+            self._scope.extent(index_of(node), otherwise.extent.last), test, then, otherwise
+        )
 
     def _loop(self, node: Any) -> ir.Block:
         scope, here = self._scope, self._scope.at(node)
@@ -167,7 +171,10 @@ class Statements:
             leave = ir.Block(test.extent, [ir.Jump(test.extent, end)])
             check = ir.If(test.extent, test, ir.Block(test.extent, []), leave)
             if isinstance(node, c_ast.DoWhile):
-                inside, extent = [*inside, check], self._to_semicolon(here.first, test.extent.last + 1)
+                inside, extent = (
+                    [*inside, check],
+                    self._to_semicolon(here.first, test.extent.last + 1),
+                )
             else:
                 inside = [check, *inside]
         return block_of(extent, [*start, ir.Loop(extent, block_of(extent, inside), end, test)])
@@ -189,7 +196,7 @@ class Statements:
                 jump = ir.Block(case.extent, [ir.Jump(case.extent, label)])
                 dispatch.append(ir.If(case.extent, test, jump, ir.Block(case.extent, [])))
         default = next((label for case, label in cases if case is None), end)
-        extent = self._scope.extent(node.coord.line, body.extent.last)
+        extent = self._scope.extent(index_of(node), body.extent.last)
         return block_of(extent, [*dispatch, ir.Jump(value.extent, default), body, end])
 
     def _case(self, node: Any) -> list[ir.Stmt]:
@@ -204,7 +211,7 @@ class Statements:
         return self._labels.setdefault(node.name, ir.Label(self._scope.at(node), node.name))
 
     def _jump(self, node: Any) -> list[ir.Stmt]:
-        extent = self._to_semicolon(node.coord.line)
+        extent = self._to_semicolon(index_of(node))
         if isinstance(node, c_ast.Goto):
             if node.name not in self._passed:
                 return [ir.Jump(extent, self._label(node))]

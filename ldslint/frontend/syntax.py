@@ -64,7 +64,9 @@ class Syntax:
                     found.add(0)
                 elif function and function.effect == "local_id":
                     texts = [*chunk.texts, "", ""]
-                    given = {texts[at + 2].rstrip("uU") for at, text in enumerate(texts) if text == name}
+                    given = {
+                        texts[at + 2].rstrip("uU") for at, text in enumerate(texts) if text == name
+                    }
                     found |= {int(text) if text in ("0", "1", "2") else 0 for text in given}
         return sorted(found)
 
@@ -76,9 +78,13 @@ class Syntax:
         names = []
         for conditional in self.preprocessed.conditionals:
             place = conditional.span
-            is_inside = any(s.source is place.source and s.start < place.start < s.end for s in spans)
+            is_inside = any(
+                s.source is place.source and s.start < place.start < s.end for s in spans
+            )
             if is_inside or not used.isdisjoint(_DEFINITION.findall(place.text)):
-                names += [name for name in conditional.undefined if name not in self.preprocessed.defined]
+                names += [
+                    name for name in conditional.undefined if name not in self.preprocessed.defined
+                ]
         return names
 
     @staticmethod

@@ -25,7 +25,7 @@ _SPLICE = re.compile(rf"(?:\\{FILLER}*[ \t]*\r?\n|{FILLER})+")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 
 
-class SourceFault(Exception):  # noqa: N818
+class SourceFault(Exception):
     """Source that cannot be read on: a syntax error, or (not `is_syntax`) a limit or a hole."""
 
     def __init__(self, message: str, span: Span, *, is_syntax: bool = True) -> None:

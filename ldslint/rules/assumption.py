@@ -10,8 +10,8 @@ from ldslint.diagnostics import Diagnostic, Place
 from ldslint.faults.fault import span_of
 from ldslint.frontend.holes import Missing
 from ldslint.hardware.targets import launch_misfits
-from ldslint.source import Span
 from ldslint.rules.rule import Rule
+from ldslint.source import Span
 
 if TYPE_CHECKING:
     from ldslint.analysis.results import FileAnalysis, KernelAnalysis
@@ -20,7 +20,9 @@ _MOST_NAMED = 8
 
 
 def _note(message: str, span: Span, advice: str = "", **details: object) -> Diagnostic:
-    return Diagnostic(RULE.name, RULE.severity, message, Place.of(span), details=details, help=advice)
+    return Diagnostic(
+        RULE.name, RULE.severity, message, Place.of(span), details=details, help=advice
+    )
 
 
 def _option(missing: Missing) -> str:
@@ -33,10 +35,14 @@ def _option(missing: Missing) -> str:
 
 def _holes(analysis: FileAnalysis) -> Iterator[Diagnostic]:
     preprocessed = analysis.program.syntax.preprocessed
-    missing = [Missing(name, "include", span) for name, span in preprocessed.missing_includes.items()]
+    missing = [
+        Missing(name, "include", span) for name, span in preprocessed.missing_includes.items()
+    ]
     missing += dict.fromkeys(each for kernel in analysis.kernels for each in kernel.missing)
     errors = preprocessed.errors_reached
-    is_needed = any(kernel.uses_group for kernel in analysis.kernels) or preprocessed.missing_includes
+    is_needed = (
+        any(kernel.uses_group for kernel in analysis.kernels) or preprocessed.missing_includes
+    )
     if not is_needed or not (missing or errors):
         return
     named = [f"`{m.name}` (taken as {m.guess})" if m.guess else f"`{m.name}`" for m in missing]
@@ -46,21 +52,30 @@ def _holes(analysis: FileAnalysis) -> Iterator[Diagnostic]:
     spans = [*(each.span for each in missing), *errors]
     span = next((s for s in spans if s.source is analysis.source), Span(analysis.source, 0, 0))
     options = " ".join(dict.fromkeys(map(_option, missing[:_MOST_NAMED])))
-    records = [{"name": m.name, "kind": m.kind, "guess": m.guess, "option": _option(m)} for m in missing]
-    yield _note("; ".join(parts), span, f"pass what the host passes: {options or '-D ...'}", missing=records)
+    records = [
+        {"name": m.name, "kind": m.kind, "guess": m.guess, "option": _option(m)} for m in missing
+    ]
+    yield _note(
+        "; ".join(parts), span, f"pass what the host passes: {options or '-D ...'}", missing=records
+    )
 
 
 def _hidden(analysis: FileAnalysis) -> Iterator[Diagnostic]:
-    if any(kernel.skipped or (kernel.trace and kernel.trace.regions) for kernel in analysis.kernels):
+    if any(
+        kernel.skipped or (kernel.trace and kernel.trace.regions) for kernel in analysis.kernels
+    ):
         return
     program = analysis.program
     hiding = [
         conditional
         for conditional in program.syntax.preprocessed.conditionals
-        if conditional.span.source is analysis.source and conditional.hides(program.dialect.local_words)
+        if conditional.span.source is analysis.source
+        and conditional.hides(program.dialect.local_words)
     ]
     if hiding and not analysis.settings.kernels:
-        names = list(dict.fromkeys(name for conditional in hiding for name in conditional.undefined))
+        names = list(
+            dict.fromkeys(name for conditional in hiding for name in conditional.undefined)
+        )
         listed = ", ".join(f"`{name}`" for name in names[:_MOST_NAMED])
         start = hiding[0].span.start
         yield _note(

@@ -8,8 +8,8 @@ from math import prod
 from typing import TYPE_CHECKING
 
 from ldslint.diagnostics import Diagnostic
-from ldslint.hardware.occupancy import resident_groups
 from ldslint.faults.fault import Fault
+from ldslint.hardware.occupancy import resident_groups
 from ldslint.rules.rule import Rule
 from ldslint.rules.witness_text import diagnostic, for_faults, item, region_of
 
@@ -22,8 +22,12 @@ def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
     assert region is not None
     message = f"work-item {item(fault)} waits on `{region.name}` for other work-groups, which hangs"
     notes = [f"{name} holds at most {groups} of these groups" for name, groups in held.items()]
-    found = diagnostic(RULE, fault, message, "end the kernel here, and go on in a second one", *notes)
-    return replace(found, details={**found.details, "resident_groups": min(held.values(), default=None)})
+    found = diagnostic(
+        RULE, fault, message, "end the kernel here, and go on in a second one", *notes
+    )
+    return replace(
+        found, details={**found.details, "resident_groups": min(held.values(), default=None)}
+    )
 
 
 def _resident(kernel: KernelAnalysis) -> dict[str, int]:

@@ -28,7 +28,7 @@ def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
 RULE = Rule(
     name="data-race",
     severity="error",
-    summary="one execution of a statement races with itself, so no barrier between statements helps",
+    summary="a statement races with itself, so no barrier between statements helps",
     manual="""\
 ```c
 sum += x;              // every work-item reads and writes `sum`

@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ldslint.diagnostics import Diagnostic
-from ldslint.hardware.targets import all_targets
 from ldslint.faults.fault import Fault
+from ldslint.hardware.targets import all_targets
 from ldslint.rules.rule import Rule
 from ldslint.rules.witness_text import collision, diagnostic, for_faults
 

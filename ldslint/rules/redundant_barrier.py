@@ -43,4 +43,5 @@ may serve other callers. The result holds for the work-group size shown and the 
 Remove it, unless it is there to keep wavefronts together for speed.
 """,
     check_kernel=_check,
-    on_by_default=False,)
+    on_by_default=False,
+)

@@ -17,8 +17,12 @@ if TYPE_CHECKING:
 def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
     findings = kernel.findings
     doubts = [*findings.doubts, *(doubts_on_bounds(kernel.trace) if kernel.trace else ())]
-    doubts += [Doubt(span_of(f.event), f"{f.rule} shows {words}") for f, words in findings.unsettled]
-    told = {span for fault in findings.faults for each in (fault, *fault.alike) for span in each.key[1]}
+    doubts += [
+        Doubt(span_of(f.event), f"{f.rule} shows {words}") for f, words in findings.unsettled
+    ]
+    told = {
+        span for fault in findings.faults for each in (fault, *fault.alike) for span in each.key[1]
+    }
     for doubt in doubts:
         if doubt.span not in told:
             told.add(doubt.span)
@@ -27,11 +31,15 @@ def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
             yield Diagnostic(
                 code=RULE.name,
                 severity=RULE.severity,
-                message=f"{doubt.message}; it is safe if {condition}" if condition else doubt.message,
+                message=f"{doubt.message}; it is safe if {condition}"
+                if condition
+                else doubt.message,
                 place=Place.of(doubt.span),
                 related=tuple(Related(Place.of(span), "the other access") for span in other),
                 details={"safe_if": condition},
-                help=f"if the host sees to that, add `// ldslint: assume {condition}`" if condition else "",
+                help=f"if the host sees to that, add `// ldslint: assume {condition}`"
+                if condition
+                else "",
             )
 
 
@@ -53,4 +61,5 @@ If the host guarantees the condition, state it, and the proof will use it:
 `// ldslint: assume pitch >= 16`.
 """,
     check_kernel=_check,
-    on_by_default=False,)
+    on_by_default=False,
+)

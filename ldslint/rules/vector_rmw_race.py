@@ -15,9 +15,10 @@ if TYPE_CHECKING:
 
 def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
     assert fault.other is not None
+    where = line_of(fault.other, fault.event)
     message = (
-        f"work-item {item(fault)} stores part of `{element(fault)}` while work-item {item(fault, 1)}"
-        f" stores another part {line_of(fault.other, fault.event)}, and one store can undo the other"
+        f"work-item {item(fault)} stores part of `{element(fault)}` while work-item"
+        f" {item(fault, 1)} stores another part {where}, and one store can undo the other"
     )
     advice = "store through a pointer to the scalar type, with `vstore2` and its kin"
     note = "a store to components is compiled as a load and a store of the whole vector"

@@ -68,7 +68,8 @@ def collision(fault: Fault) -> str:
     assert earlier is not None
     first = "the group" if isinstance(later, Copy) else f"work-item {item(fault)}"
     second = "the group" if isinstance(earlier, Copy) else f"work-item {item(fault, -1)}"
-    return f"{first} {verb(later)} `{element(fault)}` while {second} {verb(earlier)} it {line_of(earlier, later)}"
+    where = line_of(earlier, later)
+    return f"{first} {verb(later)} `{element(fault)}` while {second} {verb(earlier)} it {where}"
 
 
 def _related(fault: Fault) -> Iterator[Related]:
