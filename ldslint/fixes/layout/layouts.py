@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from math import gcd, prod
 from typing import TypeAlias
 
+import numpy as np
+
 from ldslint.engine.terms import Lanes
 from ldslint.engine.trace import Region
 from ldslint.frontend.types import Array, Struct, Type
@@ -62,7 +64,8 @@ class Padding:
         return self.shape.size // (self.width * self._unit) * self.extra * self._unit
 
     def move(self, address: Lanes) -> Lanes:
-        return address + address // (self.width * self._unit) * (self.extra * self._unit)
+        rows = address // (self.width * self._unit)
+        return np.asarray(address + rows * (self.extra * self._unit))
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ class StructPadding:
         return prod(self.shape.counts) * self.extra
 
     def move(self, address: Lanes) -> Lanes:
-        return address + address // self.shape.element.size * self.extra
+        return np.asarray(address + address // self.shape.element.size * self.extra)
 
 
 @dataclass(frozen=True)
@@ -116,7 +119,7 @@ class Shuffle:
             moved = column ^ (row >> self.drop & self.mask) << self.lift
         else:
             moved = (column + row) % self.width
-        return address + (moved - column) * shape.element.size
+        return np.asarray(address + (moved - column) * shape.element.size)
 
 
 Layout: TypeAlias = Padding | StructPadding | Shuffle

@@ -143,7 +143,7 @@ class Rewriter:
                 formulas.widen(editor, product, layout.extra)
             rows = sum_range((product.step for product in cell.rows), self._ranges)
             last_row = max(last_row, rows.high // layout.width if rows else self._shape.counts[0])
-        has_room = (last_row + 1) * pitch <= self._shape.counts[0]
+        has_room = bool(self._region.size) and (last_row + 1) * pitch <= self._shape.counts[0]
         if not has_room:
             self._enlarge(layout, editor)
         added = 0 if has_room else layout.added_bytes

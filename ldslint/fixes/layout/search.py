@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from ldslint.analysis.results import KernelAnalysis
 from ldslint.costs.footprint import known_sizes
-from ldslint.costs.sites import site_costs
+from ldslint.costs.pitches import pitches_of
+from ldslint.costs.sites import SiteCost, site_costs
 from ldslint.engine.trace import Region
 from ldslint.fixes.candidate import Candidate
 from ldslint.fixes.layout import wording
-from ldslint.fixes.layout.layouts import Layout, Padding, Shape, StructPadding, layouts_of
+from ldslint.fixes.layout.layouts import Layout, Padding, Shape, Shuffle, StructPadding, layouts_of
 from ldslint.fixes.layout.refusal import Refusal
 from ldslint.fixes.layout.rewriter import Rewrite, Rewriter
 from ldslint.fixes.layout.structs import padded_struct
@@ -25,6 +26,8 @@ from ldslint.hardware.occupancy import occupancy
 _TIE = 1.02
 # An edit must save this share of the array's wasted cycles to be worth reading.
 _LEAST_SAVING = 0.25
+# Below this share of all its cycles, arithmetic in every index may cost more than it saves.
+_SURE_SAVING = 0.1
 
 
 class _Option(NamedTuple):
@@ -39,16 +42,19 @@ def layout_candidates(
     shape = Shape.of(region)
     if kernel.trace is None or kernel.launcher is None or not (shape.counts and shape.size):
         return iter(())
-    return _Search(kernel, region, shape, target).candidates()
+    costs = [cost for cost in site_costs(kernel.trace, target) if cost.site.region is region]
+    if any(cost.least == 1 and pitches_of(cost) for cost in costs):
+        return iter(())  # the host chooses the layout, and the rule says how
+    return _Search(kernel, costs, shape).candidates()
 
 
 class _Search:
-    def __init__(
-        self, kernel: KernelAnalysis, region: Region, shape: Shape, target: Target
-    ) -> None:
+    def __init__(self, kernel: KernelAnalysis, costs: list[SiteCost], shape: Shape) -> None:
         assert kernel.trace is not None and kernel.launcher is not None
         self._kernel, self._trace, self._launcher = kernel, kernel.trace, kernel.launcher
-        self._region, self._shape, self._target = region, shape, target
+        self._region, self._shape, self._target = costs[0].site.region, shape, costs[0].target
+        self._workload = Workload(costs, shape.size)
+        self._now = self._workload.cost()
         self._refusals: dict[Layout, Refusal] = {}
         self._sizes = known_sizes(self._trace)
 
@@ -66,11 +72,6 @@ class _Search:
             yield from self._advice(options)
 
     @cached_property
-    def _workload(self) -> Workload:
-        costs = site_costs(self._trace, self._target)
-        return Workload([c for c in costs if c.site.region is self._region], self._shape.size)
-
-    @cached_property
     def _rewriter(self) -> Rewriter | Refusal:
         unclear = [gap for gap in self._trace.gaps if gap.hides_effects]
         for gap in filter(None, (self._kernel.skipped, *unclear)):
@@ -83,7 +84,7 @@ class _Search:
             return refusal
 
     def _options(self) -> list[_Option]:
-        rewriter, now = self._rewriter, self._workload.cost()
+        rewriter, now = self._rewriter, self._now
         pitches = rewriter.pitches if isinstance(rewriter, Rewriter) else set()
         bank_bytes = WORD * self._target.banking("load", WORD).banks
         layouts = layouts_of(self._shape, pitches, bank_bytes)
@@ -133,7 +134,12 @@ class _Search:
         if not self._shape.is_flat and (usual := self._usual_padding_leaves()) > degree:
             pitch = self._shape.counts[-1] + 1
             help_text = f"a row pitch of {pitch} would leave {usual}-way; {help_text}"
-        return Candidate(action, tuple(rewrite.changes), help_text, degree, rewrite.rests_on_build)
+        adds_arithmetic = isinstance(layout, Shuffle) or not rewrite.is_by_rows
+        is_doubtful = adds_arithmetic and option.cost.cycles > (1 - _SURE_SAVING) * self._now.cycles
+        if is_doubtful:
+            help_text += "; time it, since it saves little and lengthens every index"
+        is_unsafe = rewrite.rests_on_build or is_doubtful
+        return Candidate(action, tuple(rewrite.changes), help_text, degree, is_unsafe)
 
     def _usual_padding_leaves(self) -> int:
         counts = self._shape.counts
@@ -141,7 +147,7 @@ class _Search:
 
     def _advice(self, options: list[_Option]) -> Iterator[Candidate]:
         fitting = [each for each in options if self._keeps_occupancy(each.layout.added_bytes)]
-        if not (options := fitting or options):
+        if not (options := (self._region.size and fitting) or options):
             return
         # Advice is followed by hand, where a padding is easier to get right than a swizzle.
         tied = [each for each in options if each.cost.cycles <= _TIE * options[0].cost.cycles]

@@ -80,8 +80,8 @@ class Workload:
         listed = list(distinct.values())
         chosen = self._choose(len(listed), _MOST_INSTRUCTIONS // sites)
         kinds: dict[tuple[str, int], list[_Waves]] = defaultdict(list)
-        for instruction, times in map(listed.__getitem__, chosen):
-            waves = self._waves(instruction, times * len(listed) / len(chosen))
+        for instruction, weight in map(listed.__getitem__, chosen):
+            waves = self._waves(instruction, weight * len(listed) / len(chosen))
             kinds[instruction.op, instruction.width].append(waves)
         return kinds
 
