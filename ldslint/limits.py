@@ -13,4 +13,4 @@ SOLVER_EFFORT = 300_000
 PROJECT_FILES = 200_000
 # For trying the fixes of one program, in tokens read and steps run: with --fix, and without.
 FIX_WORK = 20_000_000
-QUICK_FIX_WORK = 100_000
+QUICK_FIX_WORK = 50_000

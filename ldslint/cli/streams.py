@@ -71,8 +71,8 @@ def _write_to_stdout(data: bytes, encoding: str | None) -> None:
     if not sys.stdout:
         return
     try:
-        if encoding:
-            sys.stdout.write(data.decode(encoding))
+        if encoding or not hasattr(sys.stdout, "buffer"):  # a caller may have redirected it
+            sys.stdout.write(data.decode(encoding or "utf-8", "replace"))
         else:
             sys.stdout.buffer.write(data)
         sys.stdout.flush()

@@ -1,6 +1,7 @@
 """Tries the layouts that the search proposes for each array with a conflict."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
@@ -47,12 +48,15 @@ def best_layout(
     for candidate in islice(layout_candidates(kernel, region, target), _MOST_CANDIDATES):
         if not candidate.edits:
             return candidate, None
+        declined = trials.declined
         outcome = trials.run(Patch(candidate.edits), analysis)
         after = outcome and outcome.kernel(kernel.name)
         if outcome and after and _improves(kernel, after, region.name, target, candidate.degree):
             pairs = trials.harmless(outcome)
             if pairs is not None and not any(_is_slower(old, new) for old, new in pairs):
                 return candidate, outcome
+        if trials.declined > declined:
+            return replace(candidate, edits=()), None  # untried, so no more than advice
     return None
 
 

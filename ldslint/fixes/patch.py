@@ -80,7 +80,7 @@ class Patch:
             middle = self.edited.get(name, source).text
             merged = _composed(self._splices.get(name, []), later._splices.get(name, []), middle)
             changes += [(Span(source, start, end), text) for start, end, text in merged]
-        return Patch(changes)
+        return Patch((span, text) for span, text in changes if text != span.text)
 
 
 def _spliced(text: str, splices: Sequence[_Splice], start: int = 0, end: int | None = None) -> str:

@@ -10,8 +10,10 @@ from dataclasses import dataclass, replace
 from ldslint.analysis.pipeline import analyze
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.costs.footprint import known_sizes
+from ldslint.engine.trace import Sync, Trace
 from ldslint.fixes.hosts import fits_its_files
 from ldslint.fixes.patch import Patch
+from ldslint.fixes.work import added_proof_work, analysis_work
 from ldslint.frontend.outline import Chunk
 from ldslint.frontend.tokens import span_of
 from ldslint.settings import UsageError
@@ -36,20 +38,19 @@ class Trials:
     def __init__(self, analyses: Sequence[FileAnalysis], allowance: int) -> None:
         self._analyses = analyses
         self._allowance = allowance  # in tokens read and steps run
+        self.declined = 0  # trials that were too much work
         self._unselected: dict[tuple[FileAnalysis, str], list[KernelAnalysis]] = {}
 
     def can_afford(self, analysis: FileAnalysis, kernel: KernelAnalysis) -> bool:
-        return _weight(analysis, [kernel]) <= self._allowance
+        return analysis_work(analysis, [kernel]) <= self._allowance
 
     def run(self, patch: Patch, before: FileAnalysis) -> Outcome | None:
         """None if the patch cannot be written, or trying it is more work than is left."""
         if patch.overlaps or not fits_its_files(patch):
             return None
         names = _reached_kernels(patch, before)
-        weight = _weight(before, [kernel for kernel in before.kernels if kernel.name in names])
-        if weight > self._allowance:
+        if not self._spend(analysis_work(before, [k for k in before.kernels if k.name in names])):
             return None
-        self._allowance -= weight
         build = before.settings.build
         overlay = {source.name: source for source in build.overlay} | patch.edited
         build = replace(build, overlay=tuple(overlay.values()))
@@ -70,15 +71,24 @@ class Trials:
         pairs: list[tuple[KernelAnalysis, KernelAnalysis]] = []
         for before in self._analyses:
             tried = outcome if before is outcome.before else self.run(outcome.patch, before)
-            if tried is None or _syntax_faults(tried.after) > _syntax_faults(before):
+            if tried is None or len(tried.after.faults) > len(before.faults):
                 return None
             names = tried.after.settings.kernels
             old = [kernel for name in names for kernel in self._as_it_was(before, name)]
             new = sorted(tried.after.kernels, key=lambda kernel: names.index(kernel.name))
-            if len(old) != len(new) or any(map(_is_harmed, old, new)):
+            if len(old) != len(new) or not self._spend(sum(map(added_proof_work, old, new))):
+                return None
+            if any(map(_is_harmed, old, new)):
                 return None
             pairs += zip(old, new, strict=True)
         return pairs
+
+    def _spend(self, work: int) -> bool:
+        if work > self._allowance:
+            self.declined += 1
+            return False
+        self._allowance -= work
+        return True
 
     def _as_it_was(self, before: FileAnalysis, name: str) -> list[KernelAnalysis]:
         """`--kernel` leaves kernels out of the check, but a fix must not break them."""
@@ -90,9 +100,10 @@ class Trials:
         return self._unselected[before, name]
 
 
-def _weight(analysis: FileAnalysis, kernels: Sequence[KernelAnalysis]) -> int:
-    steps = sum(kernel.trace.steps for kernel in kernels if kernel.trace)
-    return len(analysis.program.syntax.preprocessed.tokens) + steps
+def is_uniform(sync: Sync, trace: Trace) -> bool:
+    """Whether the whole group plainly reaches it together."""
+    guard = sync.guard
+    return guard.mask == trace.algebra.everyone and not any(c.varying for c in guard.conditions)
 
 
 def _reached_kernels(patch: Patch, analysis: FileAnalysis) -> tuple[str, ...]:
@@ -113,10 +124,6 @@ def _functions_around(span: Span, text: str, chunks: Sequence[Chunk]) -> Iterato
             yield chunk
 
 
-def _syntax_faults(analysis: FileAnalysis) -> int:
-    return len(analysis.faults)
-
-
 def _is_harmed(old: KernelAnalysis, new: KernelAnalysis) -> bool:
     if old.trace is None or new.trace is None:
         return new.trace is None and old.trace is not None
@@ -124,11 +131,16 @@ def _is_harmed(old: KernelAnalysis, new: KernelAnalysis) -> bool:
         (new.skipped is not None and old.skipped is None)
         or new.launch.local_size != old.launch.local_size
         or len(new.trace.gaps) > len(old.trace.gaps)
+        or _doubtful_barriers(new.trace) > _doubtful_barriers(old.trace)
         or not {m.name for m in new.missing} <= {m.name for m in old.missing}
         or (old.verdict == "proved" and new.verdict != "proved")
         or not _fault_counts(new) <= _fault_counts(old)
         or _outgrows(old, new)
     )
+
+
+def _doubtful_barriers(trace: Trace) -> int:
+    return len({s.node for s in trace.syncs if s.kind == "barrier" and not is_uniform(s, trace)})
 
 
 def _fault_counts(kernel: KernelAnalysis) -> Counter[str]:

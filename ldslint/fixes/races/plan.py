@@ -8,19 +8,21 @@ from dataclasses import dataclass, field
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.diagnostics import Diagnostic, Place
+from ldslint.engine.trace import Sync, Trace
 from ldslint.faults.fault import RACES, Fault, span_of
 from ldslint.fixes.candidate import Candidate
 from ldslint.fixes.patch import Patch
 from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.races.steps import Incurable, Kind, accesses_of, next_step
-from ldslint.fixes.races.structure import is_uniform
+from ldslint.fixes.races.writing import removal
 from ldslint.fixes.remedy import Remedy, is_size_guessed
-from ldslint.fixes.trial import Outcome, Trials
+from ldslint.fixes.trial import Outcome, Trials, is_uniform
 from ldslint.frontend import ir
 from ldslint.source import Span
 
 _MOST_STEPS = 24
 _MOST_ATTEMPTS = 4
+_MOST_PRUNED = 6
 # Large and prime, so that no test of a local id and no strided loop suits them by chance.
 _AWKWARD_SHAPES = ((1031, 1, 1), (67, 61, 1), (17, 13, 11))
 _WORDS: dict[Kind, tuple[str, str]] = {
@@ -49,6 +51,12 @@ class _Progress:
     @property
     def races(self) -> list[Fault]:
         return [race for fault in _race_faults(self.stage.kernel) for race in _members(fault)]
+
+    def new_syncs(self, trace: Trace) -> Iterator[Sync]:
+        for sync in trace.syncs:
+            name = sync.node.extent.tokens[0].spelling
+            if self.patch.origin(name).text != name.text:
+                yield sync
 
     def ends(self, race: Fault) -> _Ends:
         spans = []
@@ -92,23 +100,41 @@ def race_remedies(
 
 def _advance(progress: _Progress, spared: Sequence[_Ends], trials: Trials) -> bool:
     """Whether only the spared races are left. Raises `Incurable`."""
+    barrier_steps = 0
     for _ in range(_MOST_STEPS):
         stage = progress.stage
         races = [race for race in progress.races if not _any_match([progress.ends(race)], spared)]
         if not races:
+            if barrier_steps > 1 and not progress.deeds["fence"] and _is_proved(stage):
+                _prune(progress, trials)
             return bool(progress.deeds)
         step = next_step(stage, races)
-        outcome = trials.run(Patch(step.edits), stage.analysis)
-        kernel = outcome and outcome.kernel(stage.kernel.name)
-        if not outcome or not kernel or kernel.trace is None:
+        patch = Patch(step.edits)
+        following = stage.after(patch, trials)
+        if following is None:
             return False
-        progress.stage, progress.patch = (
-            Stage(outcome.after, kernel),
-            progress.patch.then(outcome.patch),
-        )
+        progress.stage, progress.patch = following, progress.patch.then(patch)
         progress.deeds.update(step.deeds)
         progress.is_unsafe |= stage.is_unsafe
+        barrier_steps += "barrier" in step.deeds
     return False
+
+
+def _prune(progress: _Progress, trials: Trials) -> None:
+    """One race can hide another, whose barrier then makes an earlier one needless."""
+    for number in reversed(range(min(progress.deeds["barrier"], _MOST_PRUNED))):
+        stage = progress.stage
+        added = [sync.stack[-1] for sync in progress.new_syncs(stage.trace)]
+        for statement in [*dict.fromkeys(added)][number : number + 1]:
+            patch = Patch([removal(statement.extent)])
+            following = stage.after(patch, trials)
+            if following and _is_proved(following):
+                progress.stage, progress.patch = following, progress.patch.then(patch)
+                progress.deeds["barrier"] -= 1
+
+
+def _is_proved(stage: Stage) -> bool:
+    return stage.kernel.verdict == "proved" and not stage.kernel.findings.faults
 
 
 def _remedy(
@@ -140,10 +166,8 @@ def _rests_on_size(progress: _Progress) -> bool:
     stage = progress.stage
     if not progress.deeds.keys() & {"barrier", "fence"}:
         return False
-    rank = max(stage.kernel.trace.dimensions if stage.kernel.trace else (), default=0)
-    trace = stage.launcher.run(_AWKWARD_SHAPES[min(rank, 2)])
-    names = ((sync, sync.node.extent.tokens[0].spelling) for sync in trace.syncs)
-    new = (sync for sync, name in names if progress.patch.origin(name).text != name.text)
+    trace = stage.launcher.run(_AWKWARD_SHAPES[min(max(stage.trace.dimensions, default=0), 2)])
+    new = progress.new_syncs(trace)
     return trace.cut_short is not None or not all(is_uniform(sync, trace) for sync in new)
 
 

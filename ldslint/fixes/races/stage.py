@@ -5,9 +5,11 @@ from __future__ import annotations
 from functools import cached_property
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+from ldslint.fixes.patch import Patch
 from ldslint.fixes.races.structure import Structure
 from ldslint.fixes.races.syntax import root_variable
 from ldslint.fixes.races.writing import Names, Unwritable
+from ldslint.fixes.trial import Trials
 from ldslint.frontend import ir, types
 from ldslint.frontend.tokens import Token
 from ldslint.source import SourceFile
@@ -19,8 +21,14 @@ class Stage:
     def __init__(self, analysis: FileAnalysis, kernel: KernelAnalysis) -> None:
         assert kernel.launcher is not None
         self.analysis, self.kernel, self.launcher = analysis, kernel, kernel.launcher
+        self.trace = self.launcher.trace
         self.structure = Structure(self.launcher.function)
         self.is_unsafe = False  # an edit made here chose among meanings
+
+    def after(self, patch: Patch, trials: Trials) -> Stage | None:
+        outcome = trials.run(patch, self.analysis)
+        kernel = outcome and outcome.kernel(self.kernel.name)
+        return Stage(outcome.after, kernel) if outcome and kernel and kernel.trace else None
 
     @cached_property
     def files(self) -> set[SourceFile]:

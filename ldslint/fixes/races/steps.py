@@ -20,9 +20,10 @@ from ldslint.fixes.races.covering import fewest
 from ldslint.fixes.races.fences import LOCAL_FLAG, as_local_barrier
 from ldslint.fixes.races.sinking import sink_branch
 from ldslint.fixes.races.stage import Stage
-from ldslint.fixes.races.structure import Path, Point, is_uniform, uniform_points
+from ldslint.fixes.races.structure import Path, Point, uniform_points
 from ldslint.fixes.races.temporaries import split_statement, value_to_keep
 from ldslint.fixes.races.writing import Unwritable
+from ldslint.fixes.trial import is_uniform
 from ldslint.frontend import ir
 
 BARRIER = f"barrier({LOCAL_FLAG});"

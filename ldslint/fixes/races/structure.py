@@ -8,10 +8,11 @@ from math import prod
 from typing import NamedTuple
 
 from ldslint.analysis.launches import Launcher
-from ldslint.engine.trace import Event, Sync, Trace
+from ldslint.engine.trace import Event
 from ldslint.fixes.candidate import Change
 from ldslint.fixes.races import writing
 from ldslint.fixes.races.syntax import blocks_of, own_expressions, statements_in
+from ldslint.fixes.trial import is_uniform
 from ldslint.frontend import ir, types
 from ldslint.settings import Shape
 from ldslint.source import Span
@@ -42,11 +43,6 @@ def is_braced(block: ir.Block) -> bool:
     extent = block.extent
     is_own = bool(block.body) and block.body[0].extent.first > extent.first
     return is_own and extent.stream[extent.first].text == "{"
-
-
-def is_uniform(sync: Sync, trace: Trace) -> bool:
-    guard = sync.guard
-    return guard.mask == trace.algebra.everyone and not any(c.varying for c in guard.conditions)
 
 
 class Structure:

@@ -1,0 +1,50 @@
+"""Estimates what a trial will cost, in tokens read and steps run, before it is paid for."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from ldslint import limits
+from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+from ldslint.engine.terms import Term, linear, subterms
+from ldslint.engine.trace import Access, Region
+
+_RUNS_TO_GUESS = 3  # a guessed size or macro is held against other values
+_STEPS_PER_QUERY = 150
+
+
+def analysis_work(analysis: FileAnalysis, kernels: Sequence[KernelAnalysis]) -> int:
+    work = len(analysis.program.syntax.preprocessed.tokens)
+    for kernel in kernels:
+        is_guessed = kernel.local_size_from == "inferred" or bool(kernel.guessed)
+        work += (kernel.trace.steps if kernel.trace else 0) * (_RUNS_TO_GUESS if is_guessed else 1)
+    return work
+
+
+def added_proof_work(old: KernelAnalysis, new: KernelAnalysis) -> int:
+    """A swizzle mixes unknowns with the work-item's id, and only the solver can undo that."""
+    queries = min(_tangled_pairs(new), limits.QUERIES_PER_KERNEL) - _tangled_pairs(old)
+    return max(queries, 0) * _STEPS_PER_QUERY
+
+
+def _tangled_pairs(kernel: KernelAnalysis) -> int:
+    accesses = kernel.trace.accesses if kernel.trace else []
+    stores: Counter[tuple[Region, int]] = Counter()
+    everything: Counter[tuple[Region, int]] = Counter()
+    for access in accesses:
+        everything.update(_places(access))
+        stores.update(_places(access) if access.site.op != "load" else ())
+    return sum(
+        (stores if access.site.op == "load" else everything)[place]
+        for access in accesses
+        if any(_is_tangled(term) for term, _ in linear(access.address)[1])
+        for place in _places(access)
+    )
+
+
+def _is_tangled(term: Term) -> bool:
+    inner = subterms([term], lambda each: each.op != "load") if term.kinds else ()
+    return any(each.varying and not each.kinds for each in inner)
+
+
+def _places(access: Access) -> list[tuple[Region, int]]:
+    return [(access.site.region, interval) for interval in access.intervals]
