@@ -141,6 +141,11 @@ def test_a_line_opens_its_bank_map(report, write):
     assert page.texts(".banks .ideal") == ["0+"]
 
 
+def test_an_index_from_data_is_not_shown_as_free(report, write):
+    page = report(write("a.cl", STRIDES.replace("row[0]", "row[out[lid]]")))
+    assert page.texts("#line-0-8 .cost")[0].endswith(" 1 to 32-way")
+
+
 def test_a_race_shows_both_ends_and_its_fix(report, write):
     page = report(write("a.cl", RACE), "--select", "missing-barrier")
     assert page.texts("article mark") == ["row[63 - lid]", "row[lid]"]

@@ -54,6 +54,7 @@ class KernelCosts:
             "op": site.op,
             "address": printable(address_text(cost) or "too long to show"),
             "degree": cost.least,
+            "mostDegree": cost.most,
             "cycles": cost.totals.cycles,
             "ideal": cost.totals.ideal_cycles,
             "isCounted": cost.is_counted,

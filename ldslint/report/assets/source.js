@@ -39,6 +39,7 @@ function costButton(sites, scale, showSite) {
   const [cycles, ideal] = [total(sites, "cycles"), total(sites, "ideal")];
   const about = sites.every((site) => site.isCounted) ? "" : "~";
   const degree = Math.max(...sites.map((site) => site.degree));
+  const most = Math.max(...sites.map((site) => site.mostDegree));
   const bar = (kind, share) => {
     const node = html("span", { class: kind });
     node.style.width = `${(100 * share) / scale}%`;
@@ -49,7 +50,7 @@ function costButton(sites, scale, showSite) {
     { class: "cost", title: "Show the bank map", click: () => showSite(costliest(sites)) },
     html("span", { class: "bar" }, bar("ideal", ideal), bar("wasted", cycles - ideal)),
     `${about}${cycles} / ${ideal}`,
-    degree > 1 && html("strong", {}, ` ${degree}-way`),
+    most > degree ? ` ${degree} to ${most}-way` : degree > 1 && html("strong", {}, ` ${degree}-way`),
   );
 }
 
