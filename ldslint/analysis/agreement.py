@@ -9,6 +9,7 @@ from ldslint.engine.trace import Trace
 from ldslint.faults.causes import by_cause
 from ldslint.faults.fault import RACES, SPOIL_PROOF, Doubt, Fault, Findings
 from ldslint.faults.search import search
+from ldslint.settings import shape_text
 
 if TYPE_CHECKING:
     from ldslint.analysis.launches import Launcher
@@ -41,10 +42,7 @@ def agreed_findings(kernel: KernelAnalysis) -> Findings:
 
 def _sizes(traces: list[Trace]) -> str:
     shapes = sorted((trace.launch.items, trace.launch.local_size) for trace in traces)
-    names = [
-        "x".join(map(str, shape[: 3 if shape[2] > 1 else 2 if shape[1] > 1 else 1]))
-        for _, shape in shapes
-    ]
+    names = [shape_text(shape) for _, shape in shapes]
     return " or ".join(filter(None, (", ".join(names[:-1]), names[-1]))) + " work-items"
 
 

@@ -90,8 +90,8 @@ class Launcher:
         """None if it speaks of arguments that this kernel does not have."""
         try:
             expr = self.program.expression(text, self.function)
-        except SourceFault as fault:
-            raise UsageError(f"assume {text}: {fault.message}") from None
+        except SourceFault:
+            raise UsageError(f"assume {text}: this is not a C expression") from None
         return None if count_holes(expr) else expr
 
     def unused_assumptions(self) -> list[str]:

@@ -14,6 +14,7 @@ import numpy as np
 from ldslint.engine.footprints import Sample
 from ldslint.engine.terms import (
     ARGUMENT,
+    DATA,
     GROUP,
     Lanes,
     Term,
@@ -29,7 +30,7 @@ from ldslint.settings import Shape
 
 _SMALL, _LARGEST = 32, 1024
 _MOST_SHAPES = 14
-_STEPS = 60_000  # that the search may take, past the first few shapes
+_STEPS = 40_000  # that the search may take, past the first few shapes
 _FULL = 0.85  # of the declared bytes; the rest may be padding
 _TRACKED_BYTES = 1 << 18
 _PLAIN: dict[int, list[tuple[int, ...]]] = {
@@ -109,7 +110,7 @@ class Inference:
             has_fit = any(not fit.misfits for fit in self._fits.values())
             if len(self._fits) >= _MOST_SHAPES or (has_fit and number >= len(self._likely)):
                 return
-            if spent > _STEPS * (1 if has_fit else 8):
+            if spent > _STEPS * (1 if has_fit else 5):
                 return
             yield shape
 
@@ -130,7 +131,8 @@ class Inference:
             key=lambda c: -sum(n for _, n in c),
         )
         shapes = [self._shape(tuple(size for size, _ in choice)) for choice in ranked]
-        return [shape for shape in shapes if 1 < prod(shape) <= _LARGEST][:5]
+        usable = [shape for shape in shapes if 1 < prod(shape) <= _LARGEST]
+        return ([shape for shape in usable if prod(shape) % 16 == 0] or usable)[:5]
 
 
 def _declared(trace: Trace) -> list[Region]:
@@ -171,7 +173,9 @@ def _votes(probe: Trace, dimension: int, firm_only: bool) -> Counter[int]:
         for room in _room(access, constant, stride, factors):
             hints["room", room] = 2
             hints["round", 1 << max(room.bit_length() - 1, 0)] = 2
-            hints["apron", room - 2] = hints["half", room // 2] = 1
+            hints["half", room // 2] = 1
+            if room % 4 == 2:
+                hints["apron", room - 2] = 2
     tally: Counter[int] = Counter()
     for (kind, hint), weight in sorted(hints.items()):
         if 1 <= hint <= _LARGEST and (kind in ("probe", "group", "step") or not firm_only):
@@ -220,6 +224,7 @@ def _changes_hands(owners: dict[int, int], address: Lanes, active: Lanes) -> boo
 
 def measure(trace: Trace) -> Fit:
     sample = Sample(trace, _full_group)
+    blank = Sample(trace, lambda t: 0 if t.op == "load" and t.kinds & DATA else _full_group(t))
     outside = collide = False
     marks: dict[tuple[Region, bool], Any] = {}
     unknown = {(copy.region, copy.op != "load") for copy in trace.copies}
@@ -250,6 +255,10 @@ def measure(trace: Trace) -> Fit:
         )
         is_free |= any(not run.is_fixed and number != 0 for run, number in access.loops)
         sure = np.zeros_like(surely) if is_free else surely & ~is_open
+        if region.size and not is_free and is_open.any():
+            least = blank.footprint(access)
+            beyond = least.address + site.width > region.size
+            outside |= bool(beyond[least.surely & ~least.is_open].any())
         limit = min(region.size or _TRACKED_BYTES, _TRACKED_BYTES)
         if region.size:
             outside |= bool(((address < 0) | (address + site.width > region.size))[sure].any())

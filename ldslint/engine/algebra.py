@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from math import gcd, prod
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -24,6 +26,7 @@ from ldslint.engine.terms import (
 from ldslint.settings import Shape
 
 _MOST_MONOMIALS = 6
+_AGE = attrgetter("number")
 Bounds = tuple[int, int]
 
 
@@ -34,6 +37,10 @@ class Algebra:
         self.count = 0  # of the terms made so far
         self.terms: dict[tuple[Any, ...], Value] = {}
         self._tables: dict[Any, Table] = {}
+        # Index arithmetic asks the same questions in every iteration and every call.
+        self.split = cache(self._split)
+        self.floordiv = cache(self._floordiv)
+        self.mod = cache(self._mod)
         strides = (1, shape[0], shape[0] * shape[1])
         self.ids = [self._local_id(d, shape[d], strides[d]) for d in range(3)]
         self.item = self.combine(0, zip(self.ids, strides, strict=True))
@@ -118,8 +125,9 @@ class Algebra:
             constant += inner * factor
             for term, coefficient in terms:
                 total[term] = total.get(term, 0) + coefficient * factor
-        kept = sorted((term for term in total if total[term]), key=lambda term: term.number)
-        return self._sum(constant, tuple(kept), tuple(total[term] for term in kept))
+        kept = [term for term in total if total[term]]
+        kept.sort(key=_AGE)
+        return self._sum(constant, tuple(kept), tuple([total[term] for term in kept]))
 
     def _sum(self, constant: int, args: tuple[Any, ...], coefficients: tuple[int, ...]) -> Value:
         if not args:
@@ -157,7 +165,7 @@ class Algebra:
             return self._sum(a.data[0] * factor, a.args, tuple(c * factor for c in a.data[1]))
         return self._sum(0, (a,), (factor,))
 
-    def split(self, value: Value) -> tuple[Value, Value, Value]:
+    def _split(self, value: Value) -> tuple[Value, Value, Value]:
         """The parts that the ids decide, that all work-items share, and the rest."""
         constant, terms = linear(value)
         parts: tuple[list[tuple[Value, int]], ...] = ([], [], [])
@@ -195,7 +203,7 @@ class Algebra:
                 whole.append((term, coefficient // divisor))
         return self.combine(constant // divisor, whole), self.combine(constant % divisor, rest)
 
-    def floordiv(self, a: Value, b: Value) -> Value:
+    def _floordiv(self, a: Value, b: Value) -> Value:
         """The divisor is positive."""
         if isinstance(b, Term):
             lo, hi = bounds(a)
@@ -205,7 +213,7 @@ class Algebra:
             return whole
         return self.add(whole, self._make("div", (rest, b), (rest.lo // b, rest.hi // b)))
 
-    def mod(self, a: Value, b: Value) -> Value:
+    def _mod(self, a: Value, b: Value) -> Value:
         """The divisor is positive."""
         if isinstance(b, Term):
             lo, hi = bounds(a)
@@ -315,7 +323,7 @@ class Algebra:
             return next(iter(parts), 1)
         if any(part.op == "sum" and self.negate(part) in parts for part in parts):
             return 0
-        return self._make("all", tuple(sorted(parts, key=lambda part: part.number)), (0, 1))
+        return self._make("all", tuple(sorted(parts, key=_AGE)), (0, 1))
 
     def any(self, truths: Iterable[Value]) -> Value:
         return self.negate(self.all(map(self.negate, truths)))

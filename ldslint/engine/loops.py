@@ -20,6 +20,7 @@ _MOST_UNROLLED = 66
 _FEW = 4  # a general iteration costs about as much as this many plain ones
 # Steps that unrolling may take, for a loop that does and that does not touch the group.
 _ALLOWANCE, _INERT_ALLOWANCE = 20_000, 1_500
+_LONG_RUN = 30_000  # each time a kernel has taken this many steps, the allowance halves
 
 
 class LoopRunner:
@@ -78,6 +79,7 @@ class LoopRunner:
         if done < 3:
             return False
         allowance = _INERT_ALLOWANCE if is_cheap else _ALLOWANCE
+        allowance >>= min(self._machine.steps // _LONG_RUN, 4)
         left = self._iterations_left()
         if left is not None:
             return left > _FEW and (done + left > _MOST_UNROLLED or left * cost > allowance)

@@ -29,7 +29,7 @@ from ldslint.engine.terms import (
 from ldslint.frontend import literals, types
 from ldslint.frontend.types import Integer, Real, Type
 
-_DEEPEST = 60
+_DEEPEST, _LONGEST_SUM = 60, 10  # past these, arithmetic on unknowns is not followed
 _WIDEST = 1 << 140
 _ANY_BITS = (-(1 << 63), (1 << 63) - 1)
 _BITWISE = {"&": "and", "|": "or", "^": "xor"}
@@ -148,6 +148,8 @@ class Scalars:
             if op != "&" or not isinstance(b, int):
                 return self.opaque(op, (a, b, self._unfollowed), of)
         result = self._integer_binary(op, a, b, integer)
+        if isinstance(result, Term) and len(result.args) > _LONGEST_SUM and result.kinds & DATA:
+            result = self.algebra.opaque("total", (result, self._unfollowed), bounds(result))
         if isinstance(result, int) or (integer.signed and not result.kinds):
             return self.wrap(result, integer)
         return (

@@ -68,6 +68,9 @@ class RaceSearch:
         if key in self._safe:
             return
         question = self._question(second, first)
+        if self._solver.is_spent:
+            self._doubt(a, b, question)
+            return
         search = WitnessSearch(self._solver, question, keys_may_repeat=_is_update(a, b))
         items = self._overlaps.colliding_items(
             second.pattern, first.pattern, second.offset - first.offset, LOCKSTEP
@@ -86,6 +89,10 @@ class RaceSearch:
             self._found.add(sites)
             self._findings.faults.append(self._classified(first, second, witness))
             return
+        self._doubt(a, b, question)
+
+    def _doubt(self, a: Access, b: Access, question: Question) -> None:
+        sites = frozenset((a.site, b.site))
         if not self._tries[sites]:
             other = (
                 "itself"
@@ -96,6 +103,7 @@ class RaceSearch:
             message = f"{what} is not proved free of a race with {other}"
             when = partial(safe_condition, Solver(self._trace), question)
             self._findings.doubts.append(Doubt(b.site.span, message, a.site.span, when))
+            self._solver.give_up_proof()
         self._tries[sites] += 1
 
     def _is_plainly_safe(self, first: Entry, second: Entry) -> bool:

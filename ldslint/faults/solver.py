@@ -16,7 +16,6 @@ from ldslint.faults import smt
 from ldslint.faults.query import Party, Query
 from ldslint.frontend.types import Space
 
-_COST_OF_UNANSWERED = 25  # in plain queries
 _LARGEST_DRAW = 1 << 12
 Model = Callable[[str], int]
 
@@ -62,10 +61,16 @@ class Solver:
         self.trace = trace
         self.queries = 0
         self.unanswered = 0
+        self._effort = 0  # that z3 has counted so far
+        self._allowance = limits.EFFORT_PER_KERNEL
 
     @property
     def is_spent(self) -> bool:
-        return self.queries + _COST_OF_UNANSWERED * self.unanswered >= limits.QUERIES_PER_KERNEL
+        return self.queries >= limits.QUERIES_PER_KERNEL or self._effort >= self._allowance
+
+    def give_up_proof(self) -> None:
+        """From here on only witnesses are at stake, and those that exist are found quickly."""
+        self._allowance = min(self._allowance, self._effort + 2 * limits.SOLVER_EFFORT)
 
     @cached_property
     def _context(self) -> Any:
@@ -92,6 +97,7 @@ class Solver:
         solver.set("rlimit", limits.SOLVER_EFFORT >> min(self.unanswered, 3))
         solver.from_string("\n".join(query.lines + shown))
         answer = solver.check()
+        self._effort = solver.statistics().get_key_value("rlimit count")
         if answer != z3.sat:
             self.unanswered += answer != z3.unsat
             return False if answer == z3.unsat else None

@@ -102,7 +102,8 @@ class WitnessSearch:
             if is_last_resort and witness:
                 break
             found = self.find_with(pins, items)
-            if found is None and (not pins or items or self._is_feasible(pins)):
+            is_guess = any(term.kinds & MISSING for term in pins)
+            if found is None and (not pins or items or is_guess or self._is_feasible(pins)):
                 return None
             witness = witness or found
         return witness
@@ -129,6 +130,8 @@ class WitnessSearch:
         width = self._trace.launch.local_size[0]
         yield sample([_LARGE], distinct), False
         yield sample([width], 0), False
+        if shared:
+            yield sample([4 * width], distinct), False
         if len(shared) > 1:
             yield sample([_LARGE, width], distinct), False
             yield sample([width, _LARGE], distinct), False
@@ -271,7 +274,7 @@ class WitnessSearch:
             for (term, party), name in list(query.variables.items())
             if term in asked
             and term.op in ("unknown", "load")
-            and not term.kinds & (INEXACT | LOCAL_DATA | COUNTER)
+            and not term.data.kind & (INEXACT | LOCAL_DATA | COUNTER)
         ]
         items = list(map(query.item, parties))
         addresses = [
