@@ -4,14 +4,15 @@ import gc
 import os
 import sys
 
+from ldslint.runtime import collect_rarely
+
 INTERRUPTED = 130
 
 
 def main() -> None:
     # numpy would start a thread per core as it loads, and nothing here multiplies matrices.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
-    # Tokens, trees and terms live until their file is done, so frequent collections find nothing.
-    gc.set_threshold(200_000, 10, 10)
+    collect_rarely()
     try:
         from ldslint.cli.app import run
 

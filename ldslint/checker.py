@@ -31,6 +31,8 @@ class FileResult:
     dependencies: dict[str, str | None] = field(default_factory=dict)
     # Why the result is incomplete: bad settings, an unreadable file, or a fault in ldslint.
     errors: list[str] = field(default_factory=list)
+    # The stated arguments that some kernel has, spelled `arg n` or `local-arg bins`.
+    fitting_facts: set[str] = field(default_factory=set)
 
     @property
     def paths(self) -> set[str]:
@@ -131,6 +133,7 @@ def _diagnose(
     for kernel in analysis.kernels:
         try:
             result.kernels.append(summarize(kernel, variant))
+            result.fitting_facts.update(_fitting_facts(kernel))
             for rule in rules:
                 if rule.check_kernel:
                     found += _in_kernel(rule.check_kernel(kernel), kernel)
@@ -143,6 +146,21 @@ def _diagnose(
             configured = _as_configured(diagnostic, config, variant)
             by_kernel.setdefault(diagnostic.kernel, []).append(configured)
     return list(chain(*without_duplicates(list(by_kernel.values()))))
+
+
+def _fitting_facts(kernel: KernelAnalysis) -> Iterator[str]:
+    facts = kernel.launcher.facts if kernel.launcher else kernel.settings.host
+    args, local_args = set(facts.args), set(facts.local_args)
+    trace = kernel.trace
+    if trace and trace.steps:
+        args &= trace.stated | trace.missing
+        local_args &= {region.name for region in trace.regions if region.is_argument}
+    elif kernel.launcher:  # It was not run, so only the names of its parameters are known.
+        parameters = {parameter.name for parameter in kernel.launcher.function.parameters}
+        args = {name for name in args if name.partition(".")[0] in parameters}
+        local_args &= parameters
+    yield from (f"arg {name}" for name in args)
+    yield from (f"local-arg {name}" for name in local_args)
 
 
 def _in_kernel(diagnostics: Iterable[Diagnostic], kernel: KernelAnalysis) -> Iterator[Diagnostic]:

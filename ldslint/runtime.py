@@ -1,5 +1,6 @@
 """What every caller of the analysis needs from the interpreter."""
 
+import gc
 import os
 import sys
 
@@ -11,6 +12,11 @@ _FRAMES_PER_NESTING_LEVEL = 60
 
 def allow_deep_recursion() -> None:
     sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.NESTING * _FRAMES_PER_NESTING_LEVEL))
+
+
+def collect_rarely() -> None:
+    """Tokens, trees and terms live until their file is done: frequent collections find nothing."""
+    gc.set_threshold(200_000, 10, 10)
 
 
 def internal_fault(error: Exception) -> str:

@@ -1,11 +1,20 @@
 """What the analysis of one file is told, after options, configuration and defaults are merged."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ldslint.source import SourceFile
 
 Shape = tuple[int, int, int]
+
+
+def rank_of(shape: Sequence[int]) -> int:
+    """The number of dimensions that a work-group size uses."""
+    return 3 if shape[2] > 1 else 2 if shape[1] > 1 else 1
+
+
+def shape_text(shape: Sequence[int]) -> str:
+    return "x".join(map(str, shape[: rank_of(shape)]))
 
 
 class UsageError(Exception):

@@ -201,3 +201,17 @@ def test_ctrl_c_ends_quietly(write):
     with suppress(BrokenPipeError), open("slow.cl", "w"):  # returns once ldslint reads it
         process.send_signal(signal.SIGINT)
     assert (process.communicate()[1], process.returncode) == (b"", 130)
+
+
+def test_an_argument_that_fits_no_kernel_gets_a_warning(check, write):
+    write("a.cl", "kernel void a(local int *bins, int n) { bins[get_local_id(0)] = n; }")
+    write("b.cl", "kernel void b(global int *out, int count) { out[0] = count; }")
+    fitting = "--arg", "n=1", "--arg", "count=2", "--local-arg", "bins=1024"
+    assert check(*fitting).stderr == ""
+    for _ in "cold", "cached":
+        outcome = check(*fitting, "--arg", "zz=1", "--local-arg", "n=4")
+        assert outcome.exit_code == 0
+        assert [line.split(": ")[1:3] for line in outcome.stderr.splitlines()] == [
+            ["warning", "--arg zz"],
+            ["warning", "--local-arg n"],
+        ]

@@ -120,3 +120,16 @@ def test_a_missing_file(cli, tmp_path):
     outcome = cli("targets", tmp_path / "none.toml")
     assert outcome.exit_code == 2
     assert "none.toml: No such file" in outcome.stderr
+
+
+def test_lockstep_code_breaks_where_lanes_are_scheduled_apart(check, write):
+    write(
+        "a.cl",
+        """kernel __attribute__((reqd_work_group_size(16, 1, 1))) void k(global int *g) {
+            volatile local int a[16];
+            a[get_local_id(0)] = g[0];
+            g[get_global_id(0)] = a[get_local_id(0) ^ 1];
+        }""",
+    )
+    (found,) = check("--select", "lockstep-assumption").json()["diagnostics"]
+    assert found["details"]["breaks_on"] == ["sm_70", "sm_75", "sm_80", "sm_86", "sm_89", "sm_90"]

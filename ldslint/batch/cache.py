@@ -44,7 +44,8 @@ class Cache:
                 return None
             diagnostics = list(map(diagnostic_from, entry["diagnostics"]))
             kernels = list(map(kernel_from, entry["kernels"]))
-            return FileResult(source.name, diagnostics, kernels, entry["dependencies"])
+            fitting = set(entry["fitting_facts"])
+            return FileResult(source.name, diagnostics, kernels, entry["dependencies"], [], fitting)
         except SourceError:
             return None
 
@@ -56,6 +57,7 @@ class Cache:
                 "diagnostics": list(map(diagnostic_record, result.diagnostics)),
                 "kernels": list(map(kernel_record, result.kernels)),
                 "dependencies": result.dependencies,
+                "fitting_facts": sorted(result.fitting_facts),
                 "namesakes": _namesakes(source, result.dependencies),
             }
         )

@@ -129,6 +129,16 @@ class Run:
         return merge_results(results)
 
 
+def idle_facts(project: Project, results: Sequence[FileResult]) -> list[str]:
+    """The caller's `arg NAME` and `local-arg NAME` that no kernel has, which are likely typos."""
+    if not any(result.kernels for result in results) or any(map(_may_hide_kernels, results)):
+        return []
+    fitting = {fact for result in results for fact in result.fitting_facts}
+    kinds = "arg", "local-arg"
+    given = (f"{kind} {name}" for kind in kinds for name in project.options.get(f"{kind}s", ()))
+    return [fact for fact in given if fact not in fitting]
+
+
 def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))

@@ -13,7 +13,7 @@ from ldslint.batch.baseline import apply_baselines, write_baselines
 from ldslint.batch.cache import FOLDER_NAME, Cache
 from ldslint.batch.fixing import Fixer
 from ldslint.batch.report import report_of
-from ldslint.batch.run import Run, available_cores
+from ldslint.batch.run import Run, available_cores, idle_facts
 from ldslint.checker import FileResult
 from ldslint.cli.diffs import write_diff
 from ldslint.cli.options import (
@@ -90,7 +90,7 @@ def command(
     shows_fixes = output_format in ("full", "json", "sarif") and not statistics
     run.fix_effort = "thorough" if fix or diff else "quick" if shows_fixes else "none"
     piped = _piped_source(paths or (), stdin_filename)
-    results = run.check_source(piped) if piped else gather(run, paths or ())
+    results = gather(run, paths or (), piped)
     protect_sources(output_file, results)
     fixer = Fixer(
         run,
@@ -126,12 +126,12 @@ def command(
     raise typer.Exit(2 if report.errors else int(failed and not exit_zero))
 
 
-def gather(run: Run, paths: Sequence[str], stdin_filename: str | None = None) -> list[FileResult]:
+def gather(run: Run, paths: Sequence[str], piped: SourceFile | None = None) -> list[FileResult]:
     """Check what the command line names, keeping the user informed."""
-    if piped := _piped_source(paths, stdin_filename):
-        return run.check_source(piped)
     with progress_bar() as run.progress:
-        results = run.check_paths(paths or [os.curdir])
+        results = run.check_source(piped) if piped else run.check_paths(paths or [os.curdir])
+    for fact in idle_facts(run.project, results):
+        tell("warning", f"--{fact}: no kernel that was checked has such an argument")
     for remark in run.remarks:
         tell("note", remark)
     return results

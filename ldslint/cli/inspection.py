@@ -11,10 +11,9 @@ import typer
 from ldslint.checker import check_file
 from ldslint.cli.streams import tell, write_output
 from ldslint.config.resolved import FileConfig
-from ldslint.costs.wording import shape_text
 from ldslint.diagnostics import RANK, Diagnostic, KernelSummary
 from ldslint.output.text import headline, printable, where
-from ldslint.settings import UsageError
+from ldslint.settings import UsageError, shape_text
 from ldslint.source import SourceFile
 
 if TYPE_CHECKING:

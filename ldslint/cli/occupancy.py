@@ -11,12 +11,11 @@ from ldslint.cli.options import BUILD, LAUNCH, TARGET, with_project
 from ldslint.cli.streams import read_input
 from ldslint.config.project import Project
 from ldslint.costs.footprint import known_sizes
-from ldslint.costs.wording import shape_text
 from ldslint.hardware.targets import resolve_target
 from ldslint.output.json_format import dumps
 from ldslint.output.occupancy_text import Demand, occupancy_lines, occupancy_record
 from ldslint.records import kernel_record
-from ldslint.settings import Settings, UsageError
+from ldslint.settings import Settings, UsageError, shape_text
 
 
 class _Section(NamedTuple):

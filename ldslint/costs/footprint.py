@@ -10,7 +10,4 @@ if TYPE_CHECKING:
 
 def known_sizes(trace: Trace | None) -> dict[Region, int]:
     """The parts of `Trace.lds_bytes`, without the arguments whose size nobody stated."""
-    if trace is None:
-        return {}
-    used = {site.region for site in trace.sites} | {copy.region for copy in trace.copies}
-    return {r: r.size for r in trace.regions if r.size and (r.is_argument or r in used)}
+    return {region: region.size for region in trace.regions_in_use if region.size} if trace else {}

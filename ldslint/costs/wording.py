@@ -5,20 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ldslint.hardware.occupancy import Occupancy, waves_in
-from ldslint.settings import Shape
 
 if TYPE_CHECKING:
     from ldslint.costs.sites import SiteCost
 
 VERBS = {"load": "reading", "store": "writing", "atomic": "updating"}
-
-
-def shape_text(shape: Shape) -> str:
-    return "x".join(map(str, shape[: rank_of(shape)]))
-
-
-def rank_of(shape: Shape) -> int:
-    return 3 if shape[2] > 1 else 2 if shape[1] > 1 else 1
 
 
 def assumed_figure(cost: SiteCost) -> str | None:

@@ -57,6 +57,7 @@ class Target:
     max_group_bytes: int
     max_group_size: int
     max_barrier_group_size: int | None = None
+    lockstep: bool = True
 
     unit: str = "compute unit"
     simds: int = 1

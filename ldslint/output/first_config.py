@@ -11,8 +11,8 @@ from pathlib import PurePath
 
 from ldslint.checker import FileResult
 from ldslint.output.folding import missing_names
-from ldslint.output.text import dimensions, printable
-from ldslint.settings import Settings
+from ldslint.output.text import printable
+from ldslint.settings import Settings, rank_of
 
 _KEYS = {"include": "include-dirs", "function": "includes"}  # that supply a missing name
 _HEAD = f"""\
@@ -59,7 +59,7 @@ def _size_guesses(result: FileResult) -> Iterator[str]:
         if kernel.local_size_from == "inferred" and kernel.accesses:
             by_size.setdefault(kernel.local_size, []).append(_quoted(kernel.name))
     for size, names in by_size.items():
-        yield f"#: kernels = [{', '.join(names)}]\n#: local-size = {dimensions(size)}\n"
+        yield f"#: kernels = [{', '.join(names)}]\n#: local-size = {list(size[: rank_of(size)])}\n"
 
 
 def _quoted(text: str) -> str:

@@ -8,12 +8,13 @@ from typing import Any
 from ldslint.costs.grids import BankGrid, address_text, worst_grid
 from ldslint.costs.pitches import pitches_of
 from ldslint.costs.sites import SiteCost, Totals, total_of
-from ldslint.costs.wording import VERBS, assumed_figure, rank_of
+from ldslint.costs.wording import VERBS, assumed_figure
 from ldslint.diagnostics import Place
 from ldslint.output.bank_grid import grid_lines, lanes_text
 from ldslint.output.table import table_lines
 from ldslint.output.text import plural, printable, where
 from ldslint.records import place_record
+from ldslint.settings import rank_of
 
 _COLUMNS = 78
 _SHORT_TEXT = 32

@@ -1,9 +1,9 @@
 """Wording and escaping that the formats share."""
 
 import re
-from collections.abc import Sequence
 
 from ldslint.diagnostics import Diagnostic, Place
+from ldslint.settings import shape_text
 
 # Controls, line and paragraph separators, marks that reorder text, and undecodable bytes.
 _UNPRINTABLE = re.compile(
@@ -32,14 +32,6 @@ def paint(text: str, style: str, color: bool) -> str:
     return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if color else text
 
 
-def dimensions(size: Sequence[int]) -> list[int]:
-    """A work-group size without its trailing ones."""
-    used = list(size)
-    while len(used) > 1 and used[-1] == 1:
-        used.pop()
-    return used
-
-
 def where(place: Place) -> str:
     name = place.filename
     # A CI runner reads a line that starts with `::` as a command.
@@ -52,8 +44,7 @@ def circumstances(diagnostic: Diagnostic) -> str:
     details, facts = diagnostic.details, []
     if size := details.get("local_size"):
         origin = details["local_size_from"]
-        shape = "x".join(map(str, dimensions(size)))
-        facts.append(f"{shape} work-items, {_SIZE_ORIGINS.get(origin, origin)}")
+        facts.append(f"{shape_text(size)} work-items, {_SIZE_ORIGINS.get(origin, origin)}")
     if diagnostic.target:
         facts.append(diagnostic.target)
     if "variant" in details:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from math import prod
 from typing import Any
 
-from ldslint.costs.wording import shape_text
 from ldslint.output.table import table_lines
 from ldslint.output.text import printable
+from ldslint.settings import shape_text
 from ldslint.tuning.ranking import Ranked
 from ldslint.tuning.trials import Figures
 

@@ -10,12 +10,12 @@ from string import Template
 from ldslint import __version__
 from ldslint.batch.report import Report
 from ldslint.checker import FileResult
-from ldslint.costs.wording import shape_text
 from ldslint.diagnostics import Diagnostic, KernelSummary
 from ldslint.output.summary import summary_line
 from ldslint.output.text import printable, remarks
 from ldslint.report.kernels import KernelCosts, Record
 from ldslint.report.sources import Sources
+from ldslint.settings import shape_text
 
 _SCRIPTS = "elements.js", "source.js", "findings.js", "banks.js", "occupancy.js", "main.js"
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from ldslint.costs.wording import VERBS, assumed_figure, rank_of, shape_text
+from ldslint.costs.wording import VERBS, assumed_figure
 from ldslint.diagnostics import Diagnostic, Place
 from ldslint.rules.rule import Rule
+from ldslint.settings import rank_of, shape_text
 
 if TYPE_CHECKING:
     from ldslint.analysis.results import KernelAnalysis

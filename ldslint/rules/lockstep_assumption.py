@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
     pairs = [each.witness.items for each in (fault, *fault.alike)]
     width = max(1 << (a ^ b).bit_length() for a, b in pairs)
-    broken = [t.name for t in all_targets() if t.wave < width]
+    broken = [t.name for t in all_targets() if t.wave < width or not t.lockstep]
     found = diagnostic(
         RULE,
         fault,

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Callable
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
@@ -46,6 +47,7 @@ class Server(LanguageServer):
         self.worker = Worker()
         self.revisions: dict[str, _Revision] = {}
         self.epoch = 0
+        self.slow: set[str] = set()  # documents whose last check outlasted a pause in typing
 
     def revise(self, uri: str, delay: float = 0) -> None:
         """Drops whatever is under way for the document, and checks it as it is now."""
@@ -62,6 +64,7 @@ class Server(LanguageServer):
         )
 
     def close(self, uri: str) -> None:
+        self.slow.discard(uri)
         if revision := self.revisions.pop(uri, None):
             revision.check.cancel()
         self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
@@ -102,10 +105,14 @@ class Server(LanguageServer):
     async def _check(self, uri: str, version: int | None, delay: float) -> FileResult:
         revision = self.revisions[uri]
         await asyncio.sleep(delay)
+        self.slow.add(uri)
+        start = time.monotonic()
         try:
             result = await self.worker.run(partial(inspection.findings, revision.buffer))
         except Exception as error:
             result = FileResult(revision.buffer.path, errors=[_cause(error)])
+        if time.monotonic() - start < _TYPING_PAUSE_SECONDS:
+            self.slow.discard(uri)
         revision.watch.follow(result.dependencies)
         shown = revision.translator.diagnostics(result)
         self.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, shown, version))
@@ -135,7 +142,8 @@ def _opened(params: lsp.DidOpenTextDocumentParams) -> None:
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_CHANGE)
 def _changed(params: lsp.DidChangeTextDocumentParams) -> None:
-    server.revise(params.text_document.uri, _TYPING_PAUSE_SECONDS)
+    uri = params.text_document.uri
+    server.revise(uri, _TYPING_PAUSE_SECONDS if uri in server.slow else 0)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_SAVE)
@@ -178,9 +186,11 @@ async def _actions(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
     if params.context.only and lsp.CodeActionKind.QuickFix not in params.context.only:
         return []
     revision = await server.settled(params.text_document.uri)
-    if revision is None:
+    # Some editors ask at every move of the cursor.
+    if not (revision and revision.translator.may_have_fixes(revision.check.result(), params.range)):
         return []
-    return list(revision.translator.quick_fixes(revision.check.result(), params.range))
+    result = await server.ask(partial(inspection.findings_with_fixes, revision.buffer))
+    return list(revision.translator.quick_fixes(result, params.range)) if result else []
 
 
 def serve() -> None:

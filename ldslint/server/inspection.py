@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from ldslint.checker import FileResult, check_file
 from ldslint.config.project import Project
+from ldslint.config.resolved import Effort
 from ldslint.diagnostics import Place
 from ldslint.discovery import SUFFIXES
-from ldslint.output.text import dimensions
 from ldslint.project import clear_cache
-from ldslint.settings import UsageError
+from ldslint.settings import UsageError, shape_text
 from ldslint.source import Position, SourceFile
 
 if TYPE_CHECKING:
@@ -40,7 +40,18 @@ class Conflict:
 
 
 def findings(buffer: Buffer) -> FileResult:
-    return _check(buffer)[0]
+    """Without fixes: the search for them takes longer than the check, and can wait."""
+    return _check(buffer, "none")[0]
+
+
+def findings_with_fixes(buffer: Buffer) -> FileResult:
+    """The same diagnostics, down to the help that the editor already shows."""
+    plain, fixed = findings(buffer), _check(buffer, "quick")[0]
+    fixes = {(d.code, d.place, d.target): d.fix for d in fixed.diagnostics}
+    diagnostics = [
+        replace(d, fix=fixes.get((d.code, d.place, d.target))) for d in plain.diagnostics
+    ]
+    return replace(plain, diagnostics=diagnostics)
 
 
 def conflicts(buffer: Buffer) -> list[Conflict]:
@@ -63,7 +74,7 @@ def description(buffer: Buffer, position: Position) -> tuple[Place, list[str]] |
     here = sorted((s for s in around if s[0] == innermost), key=lambda site: -site[2].least)
     lines = []
     for _, kernel, cost in here[:_SITES_PER_HOVER]:
-        shape = "x".join(map(str, dimensions(kernel.launch.local_size)))
+        shape = shape_text(kernel.launch.local_size)
         lines += ["", f"in `{kernel.name}` ({shape} work-items; {cost.target.name})"]
         lines += site_lines(cost, _GRID_ROWS)
     return innermost, lines[1:]
@@ -72,7 +83,7 @@ def description(buffer: Buffer, position: Position) -> tuple[Place, list[str]] |
 def _sites(buffer: Buffer) -> Iterator[tuple[Place, KernelAnalysis, SiteCost]]:
     from ldslint.costs.sites import site_costs
 
-    for analysis in _check(buffer)[1]:
+    for analysis in _check(buffer, "none")[1]:
         for kernel in analysis.kernels:
             for target in kernel.targets:
                 for cost in site_costs(kernel.trace, target) if kernel.trace else ():
@@ -86,14 +97,14 @@ def _project(epoch: int) -> Project:
     return Project()
 
 
-@lru_cache(maxsize=4)
-def _check(buffer: Buffer) -> tuple[FileResult, list[FileAnalysis]]:
+@lru_cache(maxsize=6)
+def _check(buffer: Buffer, fix_effort: Effort) -> tuple[FileResult, list[FileAnalysis]]:
     analyses: list[FileAnalysis] = []
     project = _project(buffer.epoch)
     try:
         if project.excludes(buffer.path, named=True):
             return FileResult(buffer.path), analyses
-        config = project.config_for(buffer.path)
+        config = replace(project.config_for(buffer.path), fix_effort=fix_effort)
     except UsageError as error:
         return FileResult(buffer.path, errors=[str(error)]), analyses
     result = check_file(SourceFile(buffer.path, buffer.text), config, analyses.append)

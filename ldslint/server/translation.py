@@ -10,6 +10,7 @@ from pygls.workspace import PositionCodec
 
 from ldslint.checker import FileResult
 from ldslint.diagnostics import Diagnostic, Fix, Place, Related
+from ldslint.fixes import FIXABLE
 from ldslint.output.text import headline, printable, remarks, where
 from ldslint.server.inspection import Conflict
 from ldslint.source import Position, SourceError, SourceFile, read_source
@@ -63,13 +64,14 @@ class Translator:
             if shown.start <= (end := self._range(conflict.place).end) <= shown.end
         ]
 
+    def may_have_fixes(self, result: FileResult, selected: lsp.Range) -> bool:
+        fixable = (self._diagnostic(d, result) for d in result.diagnostics if d.code in FIXABLE)
+        return any(_share_a_line(shown.range, selected) for shown in fixable)
+
     def quick_fixes(self, result: FileResult, selected: lsp.Range) -> Iterator[lsp.CodeAction]:
         for diagnostic in result.diagnostics:
             shown = self._diagnostic(diagnostic, result)
-            is_near = shown.range.start.line <= selected.end.line and (
-                selected.start.line <= shown.range.end.line
-            )
-            if is_near and (fix := diagnostic.fix):
+            if _share_a_line(shown.range, selected) and (fix := diagnostic.fix):
                 is_safe = fix.applicability == "safe"
                 yield lsp.CodeAction(
                     title=printable(fix.message) + ("" if is_safe else " (unsafe)"),
@@ -139,3 +141,7 @@ class Translator:
                 self._sources[filename] = SourceFile(filename, "")
         source = self._sources[filename]
         return source.line(row) if row <= len(source.line_starts) else ""
+
+
+def _share_a_line(one: lsp.Range, other: lsp.Range) -> bool:
+    return one.start.line <= other.end.line and other.start.line <= one.end.line

@@ -11,6 +11,8 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from typing import TypeVar
 
+from ldslint.runtime import collect_rarely
+
 T = TypeVar("T")
 
 # A new process must import everything again, so work that is nearly done is left to finish.
@@ -58,6 +60,7 @@ class Worker:
 
 
 def _prepare() -> None:
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # Standard output is the protocol.
     threading.Thread(target=_exit_with_parent, daemon=True).start()

@@ -10,7 +10,6 @@ from ldslint.config.resolved import FileConfig, Variant
 from ldslint.costs.footprint import known_sizes
 from ldslint.costs.sites import Totals, site_costs, total_of
 from ldslint.costs.traffic import Traffic, traffic_of
-from ldslint.costs.wording import shape_text
 from ldslint.diagnostics import Verdict
 from ldslint.directives.syntax import directives_in
 from ldslint.embedded import programs_in
@@ -18,7 +17,7 @@ from ldslint.engine.terms import ARGUMENT, leaves
 from ldslint.engine.trace import Trace
 from ldslint.hardware.occupancy import Occupancy, occupancy
 from ldslint.hardware.targets import Target, size_misfits
-from ldslint.settings import Settings, Shape, UsageError
+from ldslint.settings import Settings, Shape, UsageError, shape_text
 from ldslint.source import SourceFile
 
 # Shapes compare fairly only on the same problem, so a loop's unknown length gets this value.
