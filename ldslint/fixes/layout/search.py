@@ -59,16 +59,25 @@ class _Search:
         self._sizes = known_sizes(self._trace)
 
     def candidates(self) -> Iterator[Candidate]:
-        options, is_offered = self._options(), False
+        options = self._options()
+        # Where a layout fails its trial, a weaker one of its kind would only fail again.
+        kinds: set[tuple[type, bool, bool]] = set()
         pending = options
         while pending:
             tied = [each for each in pending if each.cost.cycles <= _TIE * pending[0].cost.cycles]
             pending = pending[len(tied) :]
             written = [(each, rewrite) for each in tied for rewrite in self._rewrites(each.layout)]
             for option, rewrite in sorted(written, key=_effort):
-                is_offered = True
-                yield self._candidate(option, rewrite)
-        if not is_offered:
+                layout = option.layout
+                kind = (
+                    type(layout),
+                    isinstance(layout, Shuffle) and not layout.mask,
+                    rewrite.is_by_rows,
+                )
+                if kind not in kinds:
+                    kinds.add(kind)
+                    yield self._candidate(option, rewrite)
+        if not kinds:
             yield from self._advice(options)
 
     @cached_property
@@ -134,6 +143,8 @@ class _Search:
         if not self._shape.is_flat and (usual := self._usual_padding_leaves()) > degree:
             pitch = self._shape.counts[-1] + 1
             help_text = f"a row pitch of {pitch} would leave {usual}-way; {help_text}"
+        if option.cost.wasted_by_data and not self._now.wasted_by_data:
+            help_text += "; indexes that come from data can then collide"
         adds_arithmetic = isinstance(layout, Shuffle) or not rewrite.is_by_rows
         is_doubtful = adds_arithmetic and option.cost.cycles > (1 - _SURE_SAVING) * self._now.cycles
         if is_doubtful:

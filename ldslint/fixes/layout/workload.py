@@ -28,6 +28,7 @@ class Cost(NamedTuple):
     cycles: float
     wasted: float
     degree: int  # of the accesses that data has no say in
+    wasted_by_data: float  # in the others, with random data
 
 
 class _Waves(NamedTuple):
@@ -55,7 +56,7 @@ class Workload:
         self._kinds = {kind: _joined(waves) for kind, waves in kinds.items()}
 
     def cost(self, layout: Layout | None = None) -> Cost:
-        cycles = wasted = 0.0
+        cycles = wasted = by_data = 0.0
         degree = 1
         for (op, width), waves in self._kinds.items():
             # An access that the compiler merged falls apart where the layout parts its elements.
@@ -64,9 +65,11 @@ class Workload:
                 addresses = layout.move(waves.addresses + start) if layout else waves.addresses
                 passes = count_passes(self._target, op, piece, addresses, waves.active)
                 cycles += float(waves.weights @ passes.cycles[:, 0])
-                wasted += float(waves.weights @ (passes.cycles - passes.ideal)[:, 0])
+                waste = waves.weights * (passes.cycles - passes.ideal)[:, 0]
+                wasted += float(waste.sum())
+                by_data += float(waste[~waves.is_regular].sum())
                 degree = int(passes.degree[waves.is_regular].max(initial=degree))
-        return Cost(cycles, wasted, degree)
+        return Cost(cycles, wasted, degree, by_data)
 
     def _site(self, cost: SiteCost, sites: int) -> dict[tuple[str, int], list[_Waves]]:
         distinct: dict[object, tuple[Instruction, float]] = {}
