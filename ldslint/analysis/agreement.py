@@ -51,6 +51,8 @@ def _compare_shapes(kernel: KernelAnalysis, launcher: Launcher, findings: Findin
         return
     if findings.was_hard and findings.doubts and not findings.faults:
         return  # undecided either way
+    if any(fault.rule == "out-of-bounds" for fault in findings.faults):
+        launcher.inference.doubt_best()
     rivals = launcher.inference.rivals(thoroughly=bool(findings.faults))
     found = [
         (launcher.trace, findings.faults),

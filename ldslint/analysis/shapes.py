@@ -4,35 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import product
 from math import prod
-from typing import Any
 
-import numpy as np
-
-from ldslint.engine.footprints import Sample
+from ldslint.analysis.fits import FULL, Fit, measure
 from ldslint.engine.terms import (
-    ARGUMENT,
-    DATA,
     GROUP,
-    Lanes,
     Term,
-    Value,
-    is_group_id,
-    is_varying,
-    kinds_of,
     linear,
 )
-from ldslint.engine.trace import Access, Region, Trace
+from ldslint.engine.trace import Access, Trace
 from ldslint.frontend.types import Array
 from ldslint.settings import Shape
 
 _SMALL, _LARGEST = 32, 1024
 _MOST_SHAPES = 14
 _STEPS = 40_000  # that the search may take, past the first few shapes
-_FULL = 0.85  # of the declared bytes; the rest may be padding
-_TRACKED_BYTES = 1 << 18
 _PLAIN: dict[int, list[tuple[int, ...]]] = {
     0: [(256,), (128,), (64,)],
     1: [(256,), (128,), (64,)],
@@ -45,17 +33,6 @@ _UNUSUAL: dict[int, list[tuple[int, ...]]] = {
     2: [(32, 8), (64, 4), (256, 1), (64, 1), (32, 4), (32, 32), (8, 4), (4, 4), (16, 1), (1, 64)],
     3: [(16, 16, 1), (8, 8, 1), (32, 8, 1), (64, 4, 1), (64, 1, 1), (8, 8, 8), (2, 2, 2)],
 }
-
-
-@dataclass(frozen=True)
-class Fit:
-    trace: Trace
-    misfits: int  # of three: an index leaves its array, stores collide, unwritten bytes are read
-    fill: float
-
-    @property
-    def is_good(self) -> bool:
-        return not self.misfits and self.fill >= _FULL
 
 
 class Inference:
@@ -80,7 +57,7 @@ class Inference:
         order = [*self._likely, *self._unusual]
         fits = sorted(self._fits.items(), key=lambda entry: order.index(entry[0]))
         return min(
-            (fit for _, fit in fits), key=lambda fit: (fit.misfits, -round(min(fit.fill, _FULL), 2))
+            (fit for _, fit in fits), key=lambda fit: (fit.misfits, -round(min(fit.fill, FULL), 2))
         )
 
     def rivals(self, *, thoroughly: bool) -> list[Trace]:
@@ -89,7 +66,7 @@ class Inference:
         if thoroughly or best.trace.steps < _STEPS // 4:
             for shape in self._candidates() if thoroughly else self._likely[:4]:
                 self._try(shape)
-        least = min(best.fill, _FULL) - 0.01 if not best.misfits else 0
+        least = min(best.fill, FULL) - 0.01 if not best.misfits else 0
         # Sharing results between sub-groups makes sense only with more than one.
         launch = best.trace.launch
         fewest = launch.sub_group_size if best.trace.uses_sub_groups else 0
@@ -104,13 +81,20 @@ class Inference:
             _MOST_SHAPES, len({*self._likely, *self._unusual})
         )
 
+    def doubt_best(self) -> None:
+        """An overrun that the measurement missed: any other shape may be the real one."""
+        self.best = replace(self.best, misfits=self.best.misfits + 1)
+        self._fits[self.best.trace.launch.local_size] = self.best
+        for shape in self._unusual[:3]:
+            self._try(shape)
+
     def _candidates(self) -> Iterator[Shape]:
         for number, shape in enumerate([*self._likely, *self._unusual]):
             spent = sum(fit.trace.steps for fit in self._fits.values())
             has_fit = any(not fit.misfits for fit in self._fits.values())
             if len(self._fits) >= _MOST_SHAPES or (has_fit and number >= len(self._likely)):
                 return
-            if spent > _STEPS * (1 if has_fit else 5):
+            if spent > _STEPS * (1 if any(fit.is_good for fit in self._fits.values()) else 5):
                 return
             yield shape
 
@@ -133,11 +117,6 @@ class Inference:
         shapes = [self._shape(tuple(size for size, _ in choice)) for choice in ranked]
         usable = [shape for shape in shapes if 1 < prod(shape) <= _LARGEST]
         return ([shape for shape in usable if prod(shape) % 16 == 0] or usable)[:5]
-
-
-def _declared(trace: Trace) -> list[Region]:
-    used = dict.fromkeys(access.site.region for access in trace.accesses)
-    return [r for r in used if r.size and (r.is_argument or isinstance(r.type, Array))]
 
 
 def _votes(probe: Trace, dimension: int, firm_only: bool) -> Counter[int]:
@@ -164,12 +143,22 @@ def _votes(probe: Trace, dimension: int, firm_only: bool) -> Counter[int]:
         ids = [(term, c) for term, c in linear(start)[1] if not term.kinds]
         if [term for term, _ in ids] == [lid] and step % ids[0][1] == 0:
             hints["step", step // ids[0][1]] = 4
+    starts: dict[tuple[object, ...], int] = {}
     for access in probe.accesses[:2000]:
         constant, terms = linear(access.address)
         factors = dict(terms)
         stride = factors.get(lid, 0)
         if stride <= 0:
             continue
+        if access.site.op == "store":
+            row = access.site.region, *access.intervals, *factors.items()
+            gap = abs(constant - starts.setdefault(row, constant))
+            if (
+                gap >= _SMALL // 2 * stride
+                and gap % stride == 0
+                and not any(k == "gap" for k, _ in hints)
+            ):
+                hints["gap", gap // stride] = 3  # `a[lid]` and `a[lid + SIZE]`
         for room in _room(access, constant, stride, factors):
             hints["room", room] = 2
             hints["round", 1 << max(room.bit_length() - 1, 0)] = 2
@@ -195,91 +184,3 @@ def _room(access: Access, constant: int, stride: int, factors: dict[Term, int]) 
         return []
     row = min(rows)
     return [row // stride, (row - constant % row - 1) // stride + 1]
-
-
-def _full_group(term: Term) -> Any:
-    """The first group of a large launch."""
-    if term.op != "unknown" or not term.kinds & (ARGUMENT | GROUP):
-        return None
-    return 0 if is_group_id(term) else max(min(4096, term.hi), term.lo)
-
-
-def _is_plain(value: Value) -> bool:
-    return not kinds_of(value) & ARGUMENT
-
-
-def _changes_hands(owners: dict[int, int], address: Lanes, active: Lanes) -> bool:
-    """Whether one site stores to one address from two work-items. Its first executions tell."""
-    rows = zip(
-        *(array.reshape(-1, array.shape[-1])[:2] for array in (address, active)), strict=True
-    )
-    for addresses, is_active in rows if len(owners) < 2 * address.shape[-1] else ():
-        for item, at in zip(
-            np.flatnonzero(is_active).tolist(), addresses[is_active].tolist(), strict=True
-        ):
-            if owners.setdefault(at, item) != item:
-                return True
-    return False
-
-
-def measure(trace: Trace) -> Fit:
-    sample = Sample(trace, _full_group)
-    blank = Sample(trace, lambda t: 0 if t.op == "load" and t.kinds & DATA else _full_group(t))
-    outside = collide = False
-    marks: dict[tuple[Region, bool], Any] = {}
-    unknown = {(copy.region, copy.op != "load") for copy in trace.copies}
-    owners: dict[object, dict[int, int]] = {}
-    seen, tried = set(), set()
-    for access in trace.accesses:
-        site, region = access.site, access.site.region
-        key, same = (region, site.op != "load"), (site.op, region, access.address, access.guard)
-        if same in seen:
-            continue
-        seen.add(same)
-        is_own = site.op == "store" and site.vector is None and is_varying(access.value or 0)
-        if not _is_plain(access.address) and not (is_own and site not in tried):
-            unknown.add(key)
-            continue
-        address, is_open, surely, maybe, is_complete = sample.footprint(access)
-        if is_own and not collide:
-            tried.add(site)
-            stored = owners.setdefault((site, next(iter(access.intervals))), {})
-            collide = _changes_hands(stored, address, surely & ~is_open)
-        if not _is_plain(access.address):
-            unknown.add(key)
-            continue
-        if is_open.any() or not is_complete:
-            unknown.add(key)
-        is_free = any(
-            c.kinds & ARGUMENT and not c.kinds & GROUP for c in access.guard.conditions if c.varying
-        )
-        is_free |= any(not run.is_fixed and number != 0 for run, number in access.loops)
-        sure = np.zeros_like(surely) if is_free else surely & ~is_open
-        if region.size and not is_free and is_open.any():
-            least = blank.footprint(access)
-            beyond = least.address + site.width > region.size
-            outside |= bool(beyond[least.surely & ~least.is_open].any())
-        limit = min(region.size or _TRACKED_BYTES, _TRACKED_BYTES)
-        if region.size:
-            outside |= bool(((address < 0) | (address + site.width > region.size))[sure].any())
-        touched = address[sure if site.op == "load" else maybe & ~is_open]
-        touched = touched[(touched >= 0) & (touched + site.width <= limit)]
-        if key not in marks:
-            marks[key] = np.zeros(limit, bool)
-        marks[key][
-            (
-                touched[:, None] + np.arange(min((site.vector or site.type).size, site.width, 128))
-            ).ravel()
-        ] = True
-    unwritten = any(
-        (read & ~marks.get((region, True), np.False_)).any()
-        for (region, is_write), read in marks.items()
-        if not is_write and (region, True) not in unknown
-    )
-    fills = [
-        1.0
-        if (region, True) in unknown or (region, True) not in marks
-        else marks[region, True].mean()
-        for region in _declared(trace)
-    ]
-    return Fit(trace, outside + collide + unwritten, float(np.mean(fills)) if fills else 1.0)

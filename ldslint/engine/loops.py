@@ -28,6 +28,7 @@ class LoopRunner:
         self._executor, self._machine, self._node = executor, executor.machine, node
         self._run = LoopRun(node)
         self._differences: list[Value] = []
+        self._has_sync = False
 
     def run(self) -> None:
         machine, node, run = self._machine, self._node, self._run
@@ -40,7 +41,8 @@ class LoopRunner:
         while True:
             machine.loops, steps = (*outer, (run, run.unrolled)), machine.steps
             test = self._iterate()
-            if not run.unrolled and isinstance(test, Term) and len(trace.syncs) > syncs:
+            self._has_sync = len(trace.syncs) > syncs
+            if not run.unrolled and isinstance(test, Term) and self._has_sync:
                 trace.entry_tests.append(test)
             run.unrolled += 1
             if not machine.state.guard.mask:
@@ -75,7 +77,9 @@ class LoopRunner:
         done = self._run.unrolled
         is_cheap = is_inert and not self._machine.options.follows_global
         if kinds_of(test):
-            return done >= (1 if is_cheap else 2)
+            # A second iteration shows races across the back edge; once in a nest is enough.
+            is_repeat = any(number != 0 for _, number in self._machine.loops[:-1])
+            return done >= (1 if is_cheap or (is_repeat and not self._has_sync) else 2)
         if done < 3:
             return False
         allowance = _INERT_ALLOWANCE if is_cheap else _ALLOWANCE

@@ -15,6 +15,7 @@ from ldslint.frontend.types import Type
 from ldslint.source import Span
 
 Kind = Literal["size", "value", "type", "function", "qualifier", "statement", "include"]
+_EXPONENT = re.compile(r"LOG|SHIFT|BITS", re.IGNORECASE)
 _MARGIN = re.compile(r"RADIUS|PAD|HALO|APRON|BORDER|GHOST", re.IGNORECASE)
 
 
@@ -49,7 +50,8 @@ class Guesses:
             # may only mean that the guesses contradict each other.
             doubling = min(len(self.sizes), 2)
             factor = (2, 4, 1 << doubling, 8 >> doubling)[self._variant]
-            self.sizes[name] = usual * factor // 2
+            is_exponent = _EXPONENT.search(name)
+            self.sizes[name] = 2 + factor.bit_length() if is_exponent else usual * factor // 2
             self.note(name, "size", span, str(self.sizes[name]))
         return self.sizes[name]
 
