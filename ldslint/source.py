@@ -5,7 +5,6 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
-from pathlib import Path
 
 from ldslint import limits
 
@@ -13,6 +12,7 @@ from ldslint import limits
 FILLER = "\0"
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_USUAL_BYTES = 1 << 16
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
     (codecs.BOM_UTF32_LE, "utf-32-le"),
@@ -111,7 +111,11 @@ def decode(name: str, data: bytes) -> SourceFile:
 
 def read_source(name: str) -> SourceFile:
     try:
-        with Path(name).open("rb") as file:
-            return decode(name, file.read(limits.FILE_BYTES + 1))
+        with open(name, "rb") as file:
+            # A read allocates all that it is asked for, so the limit is asked for only if need be.
+            data = file.read(_USUAL_BYTES)
+            if len(data) == _USUAL_BYTES:
+                data += file.read(limits.FILE_BYTES + 1)
+            return decode(name, data)
     except OSError as error:
         raise SourceError(error.strerror or str(error)) from None

@@ -7,9 +7,9 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import replace
 from pathlib import PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from ldslint.batch.texts import Texts
 from ldslint.checker import FileResult
@@ -24,8 +24,7 @@ from ldslint.storage import write_atomically
 _VERSION = 1
 
 
-@dataclass(frozen=True, order=True)
-class _Finding:
+class _Finding(NamedTuple):
     file: str
     code: str
     target: str
@@ -42,8 +41,7 @@ class _Finding:
         return RANK[other.severity] <= RANK[self.severity] and other.degree <= self.degree
 
 
-@dataclass(frozen=True, order=True)
-class _Proof:
+class _Proof(NamedTuple):
     file: str
     kernel: str
     variant: str
@@ -93,7 +91,7 @@ def _by_baseline(results: Iterable[FileResult], project: Project) -> dict[str, l
 
 def _entry(row: Mapping[str, Any], kind: type[_Finding | _Proof]) -> dict[str, Any]:
     readers: Mapping[str, Reader] = {"severity": values.severity, "degree": values.integer}
-    return {f.name: readers.get(f.name, values.text)(row[f.name]) for f in fields(kind)}
+    return {name: readers.get(name, values.text)(row[name]) for name in kind._fields}
 
 
 class _Baseline:
@@ -121,8 +119,8 @@ class _Baseline:
     def write(self) -> None:
         stored = {
             "version": _VERSION,
-            "findings": list(map(asdict, sorted(self._findings))),
-            "proved": list(map(asdict, sorted(self._proofs))),
+            "findings": [finding._asdict() for finding in sorted(self._findings)],
+            "proved": [proof._asdict() for proof in sorted(self._proofs)],
         }
         try:
             write_atomically(self._path, json.dumps(stored, indent=2).encode() + b"\n")

@@ -33,9 +33,10 @@ class Cache:
         self._digest_on_disk = cache(_digest_on_disk)
 
     def load(self, source: SourceFile, config: FileConfig) -> FileResult | None:
+        path = self._path(source, config)
         try:
-            seal, _, body = read_source(self._path(source, config)).text.partition("\n")
-            if seal != self._seal(source, config, body):
+            seal, _, body = read_source(path).text.partition("\n")
+            if seal != self._seal(path, source, config, body):
                 return None
             entry = json.loads(body)
             if any(self._digest_on_disk(p) != seen for p, seen in entry["dependencies"].items()):
@@ -63,17 +64,17 @@ class Cache:
         )
         with suppress(OSError):
             self._create()
-            entry = f"{self._seal(source, config, body)}\n{body}"
-            write_atomically(self._path(source, config), entry.encode())
+            path = self._path(source, config)
+            write_atomically(path, f"{self._seal(path, source, config, body)}\n{body}".encode())
 
     def _path(self, source: SourceFile, config: FileConfig) -> str:
         return os.path.join(self._entries, digest(repr((os.getcwd(), source.name, config))))
 
-    def _seal(self, source: SourceFile, config: FileConfig, body: str) -> str:
+    def _seal(self, path: str, source: SourceFile, config: FileConfig, body: str) -> str:
         """Covers the inputs and the entry itself: a stale one and a damaged one fail alike."""
         names = [name for variant in config.variants for name in variant.settings.targets]
         targets = [self._digest_on_disk(name) for name in names if name.lower().endswith(".toml")]
-        entry = os.path.basename(self._path(source, config))
+        entry = os.path.basename(path)
         return digest(repr((_installation(), entry, digest(source.text), targets, body)))
 
     def _create(self) -> None:

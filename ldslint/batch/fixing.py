@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from ldslint.batch.baseline import apply_baselines
 from ldslint.batch.run import Run
@@ -17,8 +18,7 @@ from ldslint.storage import write_atomically
 _MOST_ROUNDS = 50
 
 
-@dataclass(frozen=True)
-class _Chosen:
+class _Chosen(NamedTuple):
     key: tuple[str, str | None, str]  # file, kernel and message
     changes: tuple[Change, ...]  # in sources that are named by their real paths
 

@@ -19,18 +19,22 @@ def check_in_workers(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[Task, F
     waiting = deque(sorted(tasks, key=lambda task: -len(task[0].text)))
     idle: list[_Worker] = []
     busy: dict[_Worker, Task] = {}
+    done: list[tuple[Task, FileResult]] = []
     try:
         while waiting or busy:
             while waiting and len(busy) < jobs:
                 worker = idle.pop() if idle else _Worker()
                 busy[worker] = waiting.popleft()
                 worker.send(busy[worker])
+            yield from done  # only now, so that no worker waits for the caller
+            done.clear()
             ready = wait([worker.pipe for worker in busy])
             for worker in [worker for worker in busy if worker.pipe in ready]:
                 result = worker.receive(busy[worker][0].name)
                 if worker.process.is_alive():
                     idle.append(worker)
-                yield busy.pop(worker), result
+                done.append((busy.pop(worker), result))
+        yield from done
     finally:
         for worker in [*idle, *busy]:
             worker.stop()

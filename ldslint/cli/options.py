@@ -2,9 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import wraps
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, NamedTuple, get_type_hints
 
 import typer
 
@@ -30,8 +29,7 @@ JobsOption = Annotated[
 ]
 
 
-@dataclass(frozen=True)
-class Flag:
+class Flag(NamedTuple):
     key: str
     spellings: str
     metavar: str | None  # None for a switch

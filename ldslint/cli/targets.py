@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import asdict
 from textwrap import wrap
 from typing import Annotated, Any
 
@@ -42,11 +41,11 @@ def _record(target: Target) -> dict[str, Any]:
         "title": target.title,
         "aliases": target.aliases,
         "figures": {
-            name: {"value": getattr(target, name), **asdict(evidence)}
+            name: {"value": getattr(target, name), **evidence._asdict()}
             for name, evidence in target.evidence.items()
         },
         "instructions": [
-            {"op": op, "width": width, "banks": b.banks, "lanes": b.lanes, **asdict(b.evidence)}
+            {"op": op, "width": width, "banks": b.banks, "lanes": b.lanes, **b.evidence._asdict()}
             for (op, width), b in target.instructions.items()
         ],
         "sources": _sources(target),

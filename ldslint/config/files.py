@@ -2,8 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from ldslint.config import values
 from ldslint.config.layer import FILE_KEYS, KERNEL_KEYS, PROJECT_KEYS, Layer, read_layer
@@ -18,15 +17,13 @@ FLAGS_NAME = "compile_flags.txt"
 PathFilter = Callable[[str], bool]
 
 
-@dataclass(frozen=True)
-class Override:
+class Override(NamedTuple):
     covers: PathFilter
     kernels: tuple[str, ...]  # empty means the whole file
     layer: Layer
 
 
-@dataclass(frozen=True)
-class ConfigFile:
+class ConfigFile(NamedTuple):
     path: str
     layer: Layer
     overrides: tuple[Override, ...]

@@ -1,13 +1,15 @@
 """Finds the configuration of each file, and lays the caller's options over it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import compress
 from typing import TypeVar
 
 from ldslint.config.files import (
     CONFIG_NAME,
     ConfigFile,
+    Override,
     find_compile_flags,
     find_config,
     path_filter,
@@ -35,21 +37,32 @@ class Project:
         self._named_config = None if config is None else read_config(config)
         self._nearest_config = _nearest(find_config)
         self._nearest_flags = _nearest(find_compile_flags)
+        self._resolved: dict[tuple[str, tuple[bool, ...]], FileConfig] = {}
 
     def config_for(self, path: str | None) -> FileConfig:
         """For a file, or with None for the working directory."""
+        config = self.config_file_for(path)
+        overrides = config.overrides if config else ()
+        covered = tuple(bool(path and override.covers(path)) for override in overrides)
+        key = _folder(path), covered
+        if key not in self._resolved:
+            self._resolved[key] = self._resolve(key[0], config, compress(overrides, covered))
+        return self._resolved[key]
+
+    def _resolve(
+        self, folder: str, config: ConfigFile | None, overrides: Iterable[Override]
+    ) -> FileConfig:
         layers: list[Layer] = []
         by_kernel: dict[str, list[Layer]] = {}
-        if not self._isolated and (flags := self._nearest_flags(_folder(path))):
+        if not self._isolated and (flags := self._nearest_flags(folder)):
             layers.append(flags)
-        if config := self.config_file_for(path):
+        if config:
             layers.append(config.layer)
-            for override in config.overrides:
-                if path and override.covers(path):
-                    for kernel in override.kernels:
-                        by_kernel.setdefault(kernel, []).append(override.layer)
-                    if not override.kernels:
-                        layers.append(override.layer)
+        for override in overrides:
+            for kernel in override.kernels:
+                by_kernel.setdefault(kernel, []).append(override.layer)
+            if not override.kernels:
+                layers.append(override.layer)
         return resolve(layers, by_kernel, self.options)
 
     def settings_for(self, path: str | None) -> Settings:

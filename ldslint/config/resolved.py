@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from ldslint.config.layer import Layer
 from ldslint.config.values import ALL_RULES
@@ -19,8 +19,7 @@ _SELECTION_KEYS = ("select", "extend-select", "ignore")
 Effort = Literal["none", "quick", "thorough"]
 
 
-@dataclass(frozen=True)
-class Variant:
+class Variant(NamedTuple):
     name: str | None
     settings: Settings
 

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ldslint.costs.grids import BankGrid, address_text, worst_grid
 from ldslint.costs.pitches import Pitches, pitches_of
@@ -20,8 +19,7 @@ _FORCED_DEGREE = 8
 _Key = tuple[str, int, int, str, str]
 
 
-@dataclass(frozen=True)
-class Conflict:
+class Conflict(NamedTuple):
     cost: SiteCost
     degree: int
     grid: BankGrid

@@ -8,16 +8,18 @@ lower and an upper bound, which meet where the layout decides the bank.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ldslint.costs import samples
+from ldslint.costs.addresses import Base
 from ldslint.costs.patterns import Pattern
 from ldslint.engine.guards import Guard
-from ldslint.engine.terms import Lanes, Term, leaves
+from ldslint.engine.terms import Lanes, Term, lanes_of, leaves
 from ldslint.engine.valuation import Valuation
 from ldslint.hardware.banks import Passes, count_passes
 from ldslint.hardware.description import WORD, Target
@@ -27,8 +29,7 @@ _MOST_SAMPLED_LANES = 1 << 12  # the same in each sample, where the totals canno
 _ADDRESS_SPACE = 1 << 32
 
 
-@dataclass(frozen=True)
-class Example:
+class Example(NamedTuple):
     """One execution by the whole group."""
 
     addresses: Lanes
@@ -36,8 +37,7 @@ class Example:
     values: Mapping[Term, int]  # of the counters and unknowns in its address
 
 
-@dataclass(frozen=True)
-class PatternCost:
+class PatternCost(NamedTuple):
     least: int  # the degree that it surely reaches
     most: int
     totals: tuple[float, float, float]  # instructions, cycles and ideal cycles
@@ -51,14 +51,36 @@ def cost_of(
     pattern: Pattern, target: Target, items: int, counts: Mapping[Term, int | None]
 ) -> PatternCost:
     """`counts` has the number of iterations for the counter of each loop around it."""
-    return _Evaluation(pattern, target, items, counts).cost()
+    if pattern.guard.conditions or any(term.kinds for term, _ in pattern.base):
+        return _Evaluation(pattern, target, items, counts).cost()
+    addresses = _sum(pattern.base, lanes_of, np.zeros(items, np.int64))
+    return _cost_of_plain(pattern._replace(base=()), addresses.tobytes(), target)
+
+
+@lru_cache(maxsize=512)
+def _cost_of_plain(pattern: Pattern, addresses: bytes, target: Target) -> PatternCost:
+    """Where only the ids matter, kernels and trials of a fix share most of their patterns."""
+    start = np.frombuffer(addresses, np.int64)
+    return _Evaluation(pattern, target, len(start), {}, start).cost()
+
+
+def _sum(base: Base, value_of: Callable[[Term], Any], total: Lanes) -> Lanes:
+    for term, coefficient in base:
+        values = np.asarray(value_of(term) % _ADDRESS_SPACE, dtype=np.int64)
+        total += values * (coefficient % _ADDRESS_SPACE) & _ADDRESS_SPACE - 1
+    return np.asarray(total & _ADDRESS_SPACE - 1)
 
 
 class _Evaluation:
     """Arrays have three axes: sample, iteration and work-item."""
 
     def __init__(
-        self, pattern: Pattern, target: Target, items: int, counts: Mapping[Term, int | None]
+        self,
+        pattern: Pattern,
+        target: Target,
+        items: int,
+        counts: Mapping[Term, int | None],
+        start: Lanes | int = 0,
     ) -> None:
         self.pattern, self.target, self.items = pattern, target, items
         self.row = WORD * target.banking(pattern.op, pattern.width).banks
@@ -80,7 +102,8 @@ class _Evaluation:
         self.chosen |= {term: values[None, :, None] for term, values in stepped.items()}
         self.shape = np.broadcast_shapes((1, 1, items), *(v.shape for v in self.chosen.values()))
         self.valuation = Valuation(items, self.chosen.get)
-        self.known = self._known_part()
+        offsets = np.full(self.shape, start + pattern.offset)
+        self.known = _sum(pattern.base, lambda term: self.valuation.partial(term)[0], offsets)
         self.is_keyed = pattern.data_reach > 0 and pattern.data_step % self.row == 0
         self.best, self.worst = self._extremes()
 
@@ -97,13 +120,6 @@ class _Evaluation:
         surely, maybe = Valuation(self.items, values.get).active(guard)
         inside = self._inside_array(maybe)
         return self._cost_with(surely & inside, maybe & inside) if maybe.any() else cost
-
-    def _known_part(self) -> Lanes:
-        total = np.full(self.shape, self.pattern.offset)
-        for term, coefficient in self.pattern.base:
-            values = np.asarray(self.valuation.partial(term)[0] % _ADDRESS_SPACE, dtype=np.int64)
-            total += values * (coefficient % _ADDRESS_SPACE) % _ADDRESS_SPACE
-        return np.asarray(total % _ADDRESS_SPACE)
 
     def _extremes(self) -> tuple[Lanes, Lanes]:
         """The addresses with the luckiest data, and with the unluckiest."""
@@ -126,11 +142,14 @@ class _Evaluation:
 
     def _passes(self, addresses: Lanes, active: Lanes) -> Passes:
         """Runs of equal executions, which long loops are made of, are costed once."""
+        op, width = self.pattern.op, self.pattern.width
         addresses = addresses.reshape(-1, self.items)
+        if len(addresses) == 1:
+            passes = count_passes(self.target, op, width, addresses, active.reshape(1, -1))
+            return Passes(*(each[None] for each in passes))
         active = np.broadcast_to(active, self.shape).reshape(-1, self.items)
         differs = (addresses[1:] != addresses[:-1]) | (active[1:] != active[:-1])
         is_first = np.concatenate(([True], differs.any(axis=1)))
-        op, width = self.pattern.op, self.pattern.width
         passes = count_passes(self.target, op, width, addresses[is_first], active[is_first])
         run = is_first.cumsum() - 1
         return Passes(*(each[run].reshape(*self.shape[:2], -1) for each in passes))

@@ -1,7 +1,7 @@
 """Which lane hits which bank, as plain data for pictures and messages."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ldslint.costs.addresses import name_of, split_address
 from ldslint.costs.sites import Execution, SiteCost, loop_counts
@@ -9,8 +9,7 @@ from ldslint.hardware.banks import Queues, bank_queues, count_passes
 from ldslint.hardware.description import WORD
 
 
-@dataclass(frozen=True)
-class BankGrid:
+class BankGrid(NamedTuple):
     """One instruction of one wave. Lane `n` is the work-item numbered `first_item + n`."""
 
     op: str

@@ -1,7 +1,7 @@
 """Which values of a row pitch conflict, where the host chooses it."""
 
-from dataclasses import dataclass
 from math import gcd
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ from ldslint.hardware.description import WORD
 _MOST_LISTED = 8
 
 
-@dataclass(frozen=True)
-class Pitches:
+class Pitches(NamedTuple):
     name: str
     degrees: tuple[int, ...]  # for each remainder of the pitch, divided by their number
 

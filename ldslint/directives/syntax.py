@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ldslint.embedded import unwrap
 from ldslint.settings import Shape, UsageError
@@ -28,8 +27,7 @@ _KEYWORD = re.compile(r"[\w-]*")
 _INTEGER = r"[-+]?(?:0[xX][0-9a-fA-F]{1,16}|[0-9]{1,20})"
 
 
-@dataclass(frozen=True)
-class Directive:
+class Directive(NamedTuple):
     keyword: str
     value: Any  # what the keyword's reader in `_FORMS` returns
     span: Span

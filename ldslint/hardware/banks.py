@@ -35,7 +35,8 @@ def count_passes(target: Target, op: str, width: int, addresses: Array, active: 
     for doubled, waves in ((False, busy & ~paired), (True, busy & paired)):
         if waves.any():
             phases = _phases(target.banking(op, width), target.wave, doubled)
-            words = _words(addresses[waves][:, phases], active[waves][:, phases], width)
+            words = _words(addresses[waves], active[waves], width)
+            words = words.take(phases, axis=1).reshape(len(words), len(phases), -1)
             result[:, waves] = _cost(target, op, target.banking(op, width).banks, words)
     return Passes(*result.reshape(3, executions, -1))
 
@@ -47,7 +48,7 @@ def bank_queues(
     addresses, active = by_wave(addresses[None], target.wave), by_wave(active[None], target.wave)
     banking = target.banking(op, width)
     doubled = bool(_is_paired(target, op, width, addresses, active)[0])
-    words = _words(addresses[0, :, None], active[0, :, None], width).tolist()
+    words = _words(addresses[0], active[0], width).tolist()
     shares_words = _shares_words(target, op)
     result = []
     for phase in _phases(banking, target.wave, doubled).tolist():
@@ -93,9 +94,9 @@ def _shares_words(target: Target, op: str) -> bool:
 
 
 def _words(addresses: Array, active: Array, width: int) -> Array:
-    """The last axis grows to hold every word that its lanes touch; -1 stands for none."""
+    """A new last axis holds the words that each lane touches; -1 stands for none."""
     words = addresses[..., None] // WORD + np.arange(max(1, width // WORD))
-    return np.where(active[..., None], words, -1).reshape(*addresses.shape[:-1], -1)
+    return np.where(active[..., None], words, -1)
 
 
 def _cost(target: Target, op: str, banks: int, words: Array) -> tuple[Array, Array, Array]:
@@ -105,7 +106,8 @@ def _cost(target: Target, op: str, banks: int, words: Array) -> tuple[Array, Arr
     is_new = is_used.copy()
     is_new[..., 1:] &= words[..., 1:] != words[..., :-1]
     waves, phases, _ = words.shape
-    slots = words % banks + banks * np.arange(waves * phases).reshape(waves, phases, 1)
+    bank = words - words // banks * banks  # numpy divides much faster than it takes remainders
+    slots = bank + banks * np.arange(waves * phases).reshape(waves, phases, 1)
 
     def fullest(counted: Array) -> Array:
         counts = np.bincount(slots[counted], minlength=waves * phases * banks)

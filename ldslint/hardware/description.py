@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
+from typing import Literal, NamedTuple
 
 WORD = 4  # the width of a bank in bytes, on every target
 
@@ -11,14 +12,12 @@ Mark = Literal["documented", "measured", "assumed"]
 Narrowing = Literal["whole", "single", "parts"]
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     mark: Mark
     source: str
 
 
-@dataclass(frozen=True)
-class Banking:
+class Banking(NamedTuple):
     """How one instruction meets the banks: only the lanes of one phase can conflict."""
 
     banks: int
@@ -84,7 +83,7 @@ class Target:
     def has_banks(self) -> bool:
         return bool(self.instructions)
 
-    @property
+    @cached_property
     def widest(self) -> int:
         """The most bytes that one instruction moves for a lane."""
         return max((width for _, width in self.instructions), default=WORD)

@@ -1,12 +1,11 @@
 """How many work-groups a compute unit holds at once, and what stops it holding more."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ldslint.hardware.description import Target
 
 
-@dataclass(frozen=True)
-class Occupancy:
+class Occupancy(NamedTuple):
     target: Target
     items: int
     lds_bytes: int

@@ -8,7 +8,6 @@ from ldslint.output.concise import render_concise
 from ldslint.output.full import render_full
 from ldslint.output.github import render_github
 from ldslint.output.json_format import render_json
-from ldslint.output.sarif import render_sarif
 from ldslint.output.summary import render_statistics
 
 Format = Literal["full", "concise", "json", "sarif", "github"]
@@ -25,6 +24,8 @@ def render(report: Report, texts: Texts, form: Format, *, color: bool, statistic
         case "concise":
             return render_concise(report, color)
         case "sarif":
+            from ldslint.output.sarif import render_sarif
+
             return render_sarif(report, texts)
         case "github":
             return render_github(report)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from ldslint.batch.report import Report
 from ldslint.batch.texts import Texts
@@ -23,8 +24,7 @@ def render_full(report: Report, texts: Texts, color: bool) -> str:
     return "\n\n".join([*blocks, summary_line(report)]) + "\n"
 
 
-@dataclass(frozen=True)
-class _Mark:
+class _Mark(NamedTuple):
     place: Place
     label: str
     underline: str

@@ -1,7 +1,6 @@
 """The cost of access sites, as text and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from textwrap import wrap
 from typing import Any
 
@@ -34,11 +33,11 @@ def site_record(cost: SiteCost, *, with_grid: bool = False) -> dict[str, Any]:
         "least_degree": cost.least,
         "estimate": totals,
         "assumed": assumed_figure(cost) is not None,
-        "pitch": asdict(pitches) if pitches else None,
+        "pitch": pitches._asdict() if pitches else None,
     }
     if with_grid:
         grid = worst_grid(cost)
-        record["grid"] = asdict(grid) if grid else None
+        record["grid"] = grid._asdict() if grid else None
     return record
 
 

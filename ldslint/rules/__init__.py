@@ -1,5 +1,6 @@
 """The list of rules. Each is the `RULE` of the module with its name, loaded when first needed."""
 
+from functools import cache
 from importlib import import_module
 
 from ldslint.rules.rule import Rule
@@ -30,6 +31,7 @@ RULE_NAMES: tuple[str, ...] = (
 )
 
 
+@cache
 def load_rule(name: str) -> Rule:
     rule: Rule = import_module(f"{__name__}.{name.replace('-', '_')}").RULE
     return rule
