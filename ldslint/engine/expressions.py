@@ -13,12 +13,13 @@ from ldslint.engine.operators import Operators
 from ldslint.engine.scalars import range_of
 from ldslint.engine.terms import ARGUMENT, MISSING, Term, Value
 from ldslint.engine.values import Aggregate, Held, Pointer, is_aggregate, pointer_into
-from ldslint.frontend import ir, types
+from ldslint.frontend import ir, literals, types
 from ldslint.frontend.types import Space, Vector
 
 if TYPE_CHECKING:
     from ldslint.engine.statements import Executor
 
+_TRUTHS = literals.COMPARISONS | {"&&", "||"}
 _Writer = Callable[[Held], None]
 
 
@@ -36,7 +37,9 @@ class Evaluator:
         return _METHODS[type(node)](self, node)
 
     def truth(self, node: ir.Expr) -> Value:
-        return self.operators.truth(self.evaluate(node), node.type)
+        value = self.evaluate(node)
+        is_truth = isinstance(node, ir.Binary) and node.op in _TRUTHS and node.type is types.INT
+        return self._values.as_value(value) if is_truth else self.operators.truth(value, node.type)
 
     def _literal(self, node: ir.Literal) -> Held:
         if isinstance(node.value, int):

@@ -86,7 +86,8 @@ class LoopRunner:
         allowance >>= min(self._machine.steps // _LONG_RUN, 4)
         left = self._iterations_left()
         if left is not None:
-            return left > _FEW and (done + left > _MOST_UNROLLED or left * cost > allowance)
+            most = _MOST_UNROLLED // 4 if is_open else _MOST_UNROLLED  # open ones pile up guards
+            return left > _FEW and (done + left > most or left * cost > allowance)
         if is_open and len(set(self._differences)) == 1:
             return True
         return done >= _MOST_UNROLLED or spent > 5 * allowance

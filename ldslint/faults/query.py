@@ -52,6 +52,7 @@ class Query:
         """`in_step`: the work-items are in the same iteration of every loop."""
         self.trace, self.realism, self._in_step = trace, realism, in_step
         self.lines: list[str] = []
+        self.is_linear = True
         self.variables: dict[tuple[Term, Party | None], str] = {}  # the leaves, by owner
         self._names: dict[tuple[str, object, Party | None], str] = {}
         self._ids: dict[Party, list[str]] = {}
@@ -222,6 +223,7 @@ class Query:
                 result = f"(ite (= {b} {n}) {moved} {result})"
             return result
         if term.op in ("mul", "div", "mod"):
+            self.is_linear &= b.isdigit() or (term.op == "mul" and a.isdigit())
             return f"({'*' if term.op == 'mul' else term.op} {a} {b})"
         narrow = min(
             filter(_is_narrow, term.args), key=lambda arg: (isinstance(arg, Term), bounds(arg)[1])

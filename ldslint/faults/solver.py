@@ -95,6 +95,9 @@ class Solver:
         solver = z3.SimpleSolver(ctx=self._context)
         # A kernel with one question too hard has many, and by then its proof is lost anyway.
         solver.set("rlimit", limits.SOLVER_EFFORT >> min(self.unanswered, 3))
+        # The newer arithmetic solver can run for long without counting its effort.
+        solver.set("arith.solver", 2 if query.is_linear else 6)
+        solver.set("arith.enable_hnf", False)
         solver.from_string("\n".join(query.lines + shown))
         answer = solver.check()
         self._effort = solver.statistics().get_key_value("rlimit count")
