@@ -107,7 +107,7 @@ def test_written_cases_compute_the_same(fix):
         ("tests/kernels/cases/padding-declared-not-used.bad.cl", (32, 8), "gcn"),
         ("tests/kernels/cases/scan-skew-macro-precedence.bad.cl", (256,), "gcn"),
         ("tests/kernels/cases/sixteen-byte-struct.bad.cl", (64,), "gcn"),
-        ("tests/kernels/cases/histogram-merge-rows.bad.cl", (64,), "gcn"),
+        ("tests/kernels/cases/histogram-merge-rows.bad.cl", (64,), "sm_90"),
     ],
 )
 def test_samples_compute_the_same(fix, path, size, target):

@@ -120,6 +120,8 @@ class Census:
         before = (file.tokens[n].text for n in range(at - 1, -1, -1))
         if next((text for text in before if text != "("), "") == "&":
             return False
+        if [token.text for token in file.tokens[at + 1 : at + 4]] == ["[", "0", "]"]:
+            return False  # `name[0][i]` may walk across the rows
         depth = 0
         for token in file.tokens[at + 1 :]:
             if not depth and token.text != "[":

@@ -161,7 +161,7 @@ class Editor:
         """With the arguments after a name."""
         file = self._census.files[token.source]
         at, depth = file.index(token.end), 0
-        if is_name(token.text) and file.tokens[at:][:1] and file.tokens[at].text == "(":
+        if is_name(token.text) and at < len(file.tokens) and file.tokens[at].text == "(":
             for index in range(at, len(file.tokens)):
                 depth += _nesting(file.tokens[index].text)
                 if not depth:
