@@ -10,7 +10,7 @@ GROUP_SIZE = 4096
 STEPS_PER_KERNEL = 1_500_000
 QUERIES_PER_KERNEL = 400
 SOLVER_EFFORT = 300_000
-EFFORT_PER_KERNEL = 3_000_000
+EFFORT_PER_KERNEL = 6_000_000
 PROJECT_FILES = 200_000
 # For trying the fixes of one program, in tokens read and steps run: with --fix, and without.
 FIX_WORK = 20_000_000

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ldslint.engine.trace import Trace
+from ldslint.engine.trace import Access, Trace
 from ldslint.faults.causes import by_cause
 from ldslint.faults.fault import RACES, SPOIL_PROOF, Doubt, Fault, Findings
 from ldslint.faults.search import search
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from ldslint.analysis.launches import Launcher
     from ldslint.analysis.results import KernelAnalysis
 
+_MISFITS = ("out-of-bounds", "uninitialized-read")  # a shape that adds these is not the real one
 _OTHER_SUB_GROUPS = (32, 64, 128)
 
 
@@ -25,6 +26,11 @@ def agreed_findings(kernel: KernelAnalysis) -> Findings:
         return Findings(doubts=skipped)
     findings = search(trace)
     findings.doubts += skipped
+    syntax = launcher.program.syntax
+    if hole := syntax.unclear_in(launcher.chunk):
+        findings.doubts.append(Doubt(hole.span, f"`{hole.name}` is undefined"))
+    elif not kernel.uses_group and syntax.calls_undefined(launcher.chunk):
+        findings.doubts.append(Doubt(kernel.span, "an undefined function may hide a barrier"))
     if kernel.guessed:
         names = ", ".join(f"`{name}`" for name in kernel.guessed)
         findings.doubts.append(Doubt(kernel.span, f"nothing is proved from a guess at {names}"))
@@ -51,13 +57,17 @@ def _compare_shapes(kernel: KernelAnalysis, launcher: Launcher, findings: Findin
         return
     if findings.was_hard and findings.doubts and not findings.faults:
         return  # undecided either way
-    if any(fault.rule == "out-of-bounds" for fault in findings.faults):
+    is_lost = launcher.inference.is_lost
+    overruns = (fault.event for fault in findings.faults if fault.rule == "out-of-bounds")
+    if any(isinstance(e, Access) and launcher.trace.algebra.split(e.address)[0] for e in overruns):
         launcher.inference.doubt_best()
     rivals = launcher.inference.rivals(thoroughly=bool(findings.faults))
     found = [
         (launcher.trace, findings.faults),
         *((rival, search(rival).faults) for rival in rivals),
     ]
+    if not any(fault.rule in _MISFITS for fault in findings.faults):
+        found = [each for each in found if not any(fault.rule in _MISFITS for fault in each[1])]
     shown: dict[object, list[Fault]] = {}
     for _, faults in found:
         for key, fault in {fault.key: fault for fault in reversed(faults)}.items():
@@ -73,7 +83,7 @@ def _compare_shapes(kernel: KernelAnalysis, launcher: Launcher, findings: Findin
         common += [
             f for f in findings.faults if f.rule in RACES and f.key[1] & set.intersection(*ends)
         ]
-    if launcher.inference.is_lost:
+    if is_lost:
         words = f"with {_sizes([launcher.trace])}, which may not be the size; pass --local-size"
         findings.unsettled += [(fault, words) for fault in common]
         common = []
@@ -110,7 +120,8 @@ def _keep_common(findings: Findings, others: list[Fault], words: str) -> None:
 def _set_aside_switched(kernel: KernelAnalysis, launcher: Launcher, findings: Findings) -> None:
     """Source with holes is built with options that ldslint has not seen."""
     syntax = launcher.program.syntax
-    if not findings.faults or not (kernel.missing or syntax.preprocessed.errors_reached):
+    holes = kernel.missing or syntax.preprocessed.errors_reached
+    if not findings.faults or not (holes or syntax.preprocessed.missing_includes):
         return
     switches = syntax.switches_in(launcher.chunk)
     kept = []

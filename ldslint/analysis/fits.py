@@ -11,12 +11,17 @@ from ldslint.engine.terms import (
     ARGUMENT,
     DATA,
     GROUP,
+    INEXACT,
+    LOCAL_DATA,
     Lanes,
     Term,
     is_group_id,
+    is_leaf,
     is_varying,
     kinds_of,
     leaves,
+    linear,
+    subterms,
 )
 from ldslint.engine.trace import Access, Region, Site, Trace
 from ldslint.frontend.types import Array
@@ -50,16 +55,23 @@ def _first_group(term: Term) -> int | None:
     return 0 if is_group_id(term) else max(min(_LARGE, term.hi), term.lo)
 
 
+def _bounds_an_id(test: Term) -> bool:
+    parts = [term for term, _ in linear(test.args[0])[1]]
+    has_id = any(not t.kinds or (t.varying and not t.kinds & DATA) for t in parts)
+    return has_id and bool(test.kinds & (ARGUMENT | DATA | INEXACT)) and not test.kinds & GROUP
+
+
 def _is_up_to_host(access: Access) -> bool:
     """Whether a count decides if it happens, so that the large sample proves nothing."""
-    tests = (c.kinds for c in access.guard.conditions if c.varying)
-    is_counted = any(kinds & (ARGUMENT | DATA) and not kinds & GROUP for kinds in tests)
+    tests = subterms([c for c in access.guard.conditions if c.varying], lambda t: not is_leaf(t))
+    is_counted = any(t.op in ("ge", "eq") and _bounds_an_id(t) for t in tests)
     return is_counted or any(not run.is_fixed and number != 0 for run, number in access.loops)
 
 
 class _Measurement:
     def __init__(self, trace: Trace) -> None:
         self._trace, self._sample = trace, Sample(trace, _first_group)
+        self._any_data = Sample(trace, lambda t: None if t.op == "load" else _first_group(t))
         self._is_outside = self._collides = False
         self._read: dict[Region, Lanes] = {}
         self._written: dict[Region, Lanes] = {}
@@ -100,8 +112,11 @@ class _Measurement:
         certain = footprint.surely & ~footprint.is_open
         if site.op == "store" and site.vector is None and not kinds & DATA:
             self._note_owners(access, footprint.address, certain)
+        possible = footprint.maybe & ~footprint.is_open
         if _is_up_to_host(access):
-            certain = np.zeros_like(certain)
+            certain = possible = np.zeros_like(certain)
+        elif any(c.kinds & DATA and not c.kinds & LOCAL_DATA for c in access.guard.conditions):
+            possible = self._any_data.footprint(access).maybe & ~footprint.is_open
         is_least = is_plain or all(
             t.varying or not t.kinds & (ARGUMENT | DATA) for t in leaves(access.address)
         )
@@ -109,7 +124,7 @@ class _Measurement:
             beyond = (footprint.address + site.width > region.size) | (
                 is_plain & (footprint.address < 0)
             )
-            self._is_outside |= bool(beyond[certain].any())
+            self._is_outside |= bool((beyond & possible).any())
         if is_plain:
             self._mark(access, footprint, certain)
 

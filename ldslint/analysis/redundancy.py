@@ -9,7 +9,7 @@ import numpy as np
 from ldslint.analysis.launches import Launcher
 from ldslint.analysis.results import KernelAnalysis
 from ldslint.engine.guards import mask_lanes
-from ldslint.engine.trace import Access, Trace
+from ldslint.engine.trace import Access, Region, Trace
 from ldslint.faults.fault import Findings
 from ldslint.faults.search import search
 from ldslint.source import Span
@@ -72,13 +72,17 @@ def _orders_global(launcher: Launcher, trace: Trace, without: frozenset[Span]) -
 
 
 def _unordered(trace: Trace) -> set[tuple[object, object]] | None:
-    """The pairs of global accesses, one a write, that share an interval; None if unknown."""
+    """The pairs of global or atomic accesses that share an interval; None if unknown."""
     if trace.cut_short or trace.gaps or trace.copies:
         return None
-    members: dict[int, list[Access]] = defaultdict(list)
+    members: dict[tuple[int, Region | None], list[Access]] = defaultdict(list)
     for access in trace.global_accesses:
         for interval in access.intervals:
-            members[interval].append(access)
+            members[interval, None].append(access)
+    # Atomics do not race, but their order can still decide the result.
+    for access in trace.accesses:
+        for interval in access.intervals if access.site.op == "atomic" else ():
+            members[interval, access.site.region].append(access)
     pairs: set[tuple[object, object]] = set()
     for accesses in members.values():
         if len(accesses) > _MOST_ACCESSES:

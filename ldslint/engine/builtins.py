@@ -12,12 +12,13 @@ from ldslint.engine.memory import Memory, Reference
 from ldslint.engine.operators import Operators
 from ldslint.engine.scalars import as_integer_type, range_of
 from ldslint.engine.synchronization import Synchronization
-from ldslint.engine.terms import DATA, INEXACT, Value
+from ldslint.engine.terms import DATA, INEXACT, Value, subterms
 from ldslint.engine.trace import Output, Ticket
 from ldslint.engine.values import Held, pointers_in, terms_in
 from ldslint.frontend import ir, types
 from ldslint.frontend.types import Space, Type
 
+_RECENT = 32  # accesses among which the seed of a compare-and-swap is looked for
 _Effect = Callable[[ir.Builtin, list[Held]], Held]
 
 
@@ -82,12 +83,14 @@ class Builtins:
             if region.space is Space.PRIVATE:
                 memory.store(reference, machine.anything(node.name, reference.type))
                 continue
-            for earlier in machine.trace.accesses[-2:] if options.get("compares") else ():
+            for earlier in machine.trace.accesses[-_RECENT:] if options.get("compares") else ():
                 is_same = (earlier.site.region, earlier.address) == (
                     region,
                     reference.pointer.offset,
                 )
-                earlier.is_seed |= is_same and earlier.site.op == "load"
+                if is_same and earlier.site.op == "load":
+                    machine.has_seed = True
+                    earlier.is_seed |= earlier.value in subterms([self._expected(node, arguments)])
             access = memory.record(region, reference, "atomic", guard, old)
             if amount is not None and len(reference.pointer.regions) == 1:
                 old.data.origin = Ticket(access, amount)
@@ -104,6 +107,12 @@ class Builtins:
             memory.store(self._reference(node, arguments, number), old)
             return machine.anything(node.name, node.type)
         return old
+
+    def _expected(self, node: ir.Builtin, arguments: list[Held]) -> Value:
+        """What a compare-and-swap compares with. C11 passes it by address."""
+        if len(arguments) > 1 and "updates_argument" in node.options:
+            return self._values.as_value(self._memory.load(self._reference(node, arguments, 1)))
+        return self._values.as_value([*arguments, 0][1])
 
     def _store_through(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         self._memory.store(self._reference(node, arguments, 0), arguments[1])

@@ -28,7 +28,6 @@ class LoopRunner:
         self._executor, self._machine, self._node = executor, executor.machine, node
         self._run = LoopRun(node)
         self._differences: list[Value] = []
-        self._has_sync = False
 
     def run(self) -> None:
         machine, node, run = self._machine, self._node, self._run
@@ -41,8 +40,8 @@ class LoopRunner:
         while True:
             machine.loops, steps = (*outer, (run, run.unrolled)), machine.steps
             test = self._iterate()
-            self._has_sync = len(trace.syncs) > syncs
-            if not run.unrolled and isinstance(test, Term) and self._has_sync:
+            run.has_sync = len(trace.syncs) > syncs
+            if not run.unrolled and isinstance(test, Term) and run.has_sync:
                 trace.entry_tests.append(test)
             run.unrolled += 1
             if not machine.state.guard.mask:
@@ -79,7 +78,7 @@ class LoopRunner:
         if kinds_of(test):
             # A second iteration shows races across the back edge; once in a nest is enough.
             is_repeat = any(number != 0 for _, number in self._machine.loops[:-1])
-            return done >= (1 if is_cheap or (is_repeat and not self._has_sync) else 2)
+            return done >= (1 if is_cheap or (is_repeat and not self._run.has_sync) else 2)
         if done < 3:
             return False
         allowance = _INERT_ALLOWANCE if is_cheap else _ALLOWANCE

@@ -33,6 +33,7 @@ class CutShort(Exception):
 class RunOptions:
     guessed_sizes: Mapping[str, int] = field(default_factory=dict)
     assumptions: tuple[ir.Expr, ...] = ()
+    forwards: bool = True  # a load may yield what an earlier store is known to have left
     follows_global: bool = False  # enter all code that might touch global memory
     skipped_barriers: frozenset[Span] = frozenset()
     divides_at_global: bool = False  # intervals end at global fences instead of local ones
@@ -54,7 +55,7 @@ class Machine:
         self.callers: tuple[ir.Stmt, ...] = ()
         self.statement: ir.Stmt = ir.Stmt(kernel.extent)
         self.statement_number = 0
-        self.is_echo = self.is_unpaced = False
+        self.is_echo = self.is_unpaced = self.has_seed = False
         self.steps = 0
         self.numbers = count(1)  # for events, intervals and statements
         self._regions: dict[ir.Variable, Region] = {}

@@ -120,7 +120,8 @@ class Memory:
             term = self._machine.algebra.load(self._source(region), key, range_of(of))
         self.record(region, reference, "load", guard, term)
         stored = self._stored[region].get(offset) if is_local and reference.vector is None else None
-        if stored and stored.type == of and _is_visible(stored, offset, guard):
+        forwards = self._machine.options.forwards
+        if forwards and stored and stored.type == of and _is_visible(stored, offset, guard):
             return stored.value
         return self._values.from_term(term, of)
 
@@ -180,7 +181,7 @@ class Memory:
         self._written.add(region)
         if region.space is not Space.LOCAL:
             self._machine.trace.outputs.append(Output(*self._machine.event(guard), node, (value,)))
-        elif kinds_of(value) & (DATA | LOCAL_DATA | INEXACT):
+        elif any(kinds_of(v) & (DATA | LOCAL_DATA | INEXACT) for v in (value, *guard.conditions)):
             self._holds_data.add(region)
 
     def record(

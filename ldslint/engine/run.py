@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from ldslint import limits
 from ldslint.engine.machine import CutShort, Machine, RunOptions
 from ldslint.engine.scalars import as_integer_type, range_of
@@ -30,6 +32,9 @@ def run_kernel(kernel: ir.Function, launch: Launch, options: RunOptions) -> Trac
     except RecursionError:
         reason = f"calls and statements nest past the limit of {limits.NESTING} levels"
         trace.cut_short = Gap(machine.statement.extent.span, reason, hides_effects=True)
+    if machine.has_seed and options.forwards:
+        # Forwarding presumes no race, and a compare-and-swap's seed is allowed one.
+        return run_kernel(kernel, launch, replace(options, forwards=False))
     trace.steps, trace.equalities = machine.steps, machine.scalars.equalities
     return trace
 

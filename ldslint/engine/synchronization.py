@@ -19,7 +19,6 @@ class Synchronization:
     def __init__(self, machine: Machine, memory: Memory) -> None:
         self._machine, self._memory = machine, memory
         self._algebra, self._values = machine.algebra, machine.values
-        self._events: dict[tuple[ir.Expr, tuple[ir.Stmt, ...]], int] = {}
 
     def _has_flag(self, flags: Value, flag: int) -> Value:
         return self._algebra.negate(
@@ -92,7 +91,7 @@ class Synchronization:
         self._meet(node, arguments[:-1])
         event = values.as_value(arguments[-1]) if arguments else 0
         if event == 0:
-            event = self._events.setdefault((node, machine.callers), len(self._events) + 1)
+            event = next(machine.numbers)
         ops: tuple[Operation, ...] = ("store", "load")
         for op, given, held in zip(ops, node.arguments, arguments, strict=False):
             if not isinstance(given.type, types.Pointer) or len(arguments) < 4:
@@ -130,7 +129,7 @@ class Synchronization:
         numbers = [*awaited, *(copy.event for copy in copies)]
         is_clear = isinstance(count, int) and all(isinstance(number, int) for number in numbers)
         done = [copy for copy in copies if not is_clear or copy.event in awaited]
-        if done and (not is_clear or len({(c.node, c.stack, c.region) for c in done}) < len(done)):
+        if done and not is_clear:
             machine.gap(node, "which copies this waits for is not known")
         machine.state.copies = {copy: guard for copy, guard in copies.items() if copy not in done}
         return 0

@@ -83,6 +83,7 @@ class LoopRun:
     counter: Term | None = None
     remaining: int | None = 0  # iterations that the general one stands for; None if unknown
     is_fixed: bool = True  # the work-item ids alone decide how often it runs
+    has_sync: bool = False
     is_exact: bool = False  # each value of `counter` that passes the guards is really reached
 
 

@@ -20,9 +20,16 @@ _MOST_TRIES = 4
 
 def find_overruns(solver: Solver, findings: Findings) -> None:
     tries: dict[object, int] = {}
+    first_addresses: dict[object, Value | None] = {}
+    for access in solver.trace.accesses:
+        if any(not run.is_fixed for run, _ in access.loops):
+            first_addresses.setdefault(access.site.span, access.address)
     for event, question in _suspects(solver.trace):
         span = span_of(event)
-        if tries.get(span, 0) >= _MOST_TRIES or not _is_authors_doing(event):
+        # A count may carry an index too far; one that the first iteration has too is not its doing.
+        is_late = any(not run.is_fixed and number != 0 for run, number in event.loops)
+        is_carried = is_late and first_addresses.get(span) != event.address
+        if tries.get(span, 0) >= _MOST_TRIES or is_carried or not _is_authors_doing(event):
             continue
         tries[span] = tries.get(span, 0) + 1
         search = WitnessSearch(solver, question)
@@ -34,7 +41,7 @@ def find_overruns(solver: Solver, findings: Findings) -> None:
             if is_argument(t) or (t.kinds & DATA and not t.varying and t.hi > 1)
         )
         pins: dict[Term, int | None] = {
-            t: max(t.lo, 1) for t in shared if t not in counts and t not in search.where
+            t: max(t.lo, 1 + is_late) for t in shared if t not in counts and t not in search.where
         }
         if witness := search.find_with(pins):
             findings.faults.append(Fault("out-of-bounds", solver.trace, event, witness))
@@ -95,8 +102,6 @@ def _question(event: Access | Copy, region: Region, length: Value) -> Question:
 
 def _is_authors_doing(event: Access | Copy) -> bool:
     """Whether only constants, and the author's own masks and clamps, decide how far it goes."""
-    if any(not run.is_fixed and number != 0 for run, number in event.loops):
-        return False
     roots = event.address, _extent(event)[1]
     terms = subterms(
         roots, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_bounded(term)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from ldslint.engine.trace import Access
+from ldslint.engine.trace import Access, Region
 from ldslint.faults.fault import Fault, span_of
 
 
@@ -31,7 +31,7 @@ def _is_same_place(group: list[Fault], fault: Fault) -> bool:
     return False
 
 
-def _region(fault: Fault) -> object:
+def _region(fault: Fault) -> Region | None:
     return fault.event.site.region if isinstance(fault.event, Access) else None
 
 
@@ -64,7 +64,8 @@ def _has_same_cause(first: Fault, fault: Fault) -> bool:
         case "async-copy":
             return not first.key[1].isdisjoint(fault.key[1])
         case "out-of-bounds":
-            return first.event.stack[-1] is fault.event.stack[-1] and _region(first) is _region(
-                fault
-            )
+            region = _region(first)
+            is_one_statement = first.event.stack[-1] is fault.event.stack[-1]
+            is_too_small = region is not None and region.is_argument
+            return region is _region(fault) and (is_one_statement or is_too_small)
     return False

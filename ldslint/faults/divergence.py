@@ -26,7 +26,7 @@ def find_divergence(solver: Solver, findings: Findings) -> None:
     tries: Counter[ir.Builtin] = Counter()
     causes: dict[object, Fault] = {}
     for sync in trace.syncs:
-        if sync.kind not in ("barrier", "collective"):
+        if sync.kind == "fence":
             continue
         for cause, question in _questions(sync, trace.algebra.everyone):
             if tries[sync.node] >= _MOST_TRIES or (sync.guard, cause) in settled:
@@ -43,7 +43,7 @@ def find_divergence(solver: Solver, findings: Findings) -> None:
                 settled.add((sync.guard, cause))
                 continue
             elif witness := WitnessSearch(solver, question).find():
-                is_met = not isinstance(cause, Guard)
+                is_met = cause is sync.agreed
                 fault = causes[cause] = Fault(
                     "divergent-barrier", trace, sync, witness, sync if is_met else None
                 )
@@ -66,10 +66,13 @@ def _questions(sync: Sync, everyone: int) -> Iterator[tuple[object, Question]]:
     if parting.conditions or parting.mask != everyone:
 
         def misses(query: Query, parties: list[Party]) -> list[str]:
-            return [query.fails(parting, parties[1])]
+            width = query.trace.launch.sub_group_size
+            first, second = (f"(div {query.item(party)} {width})" for party in parties)
+            together = f"(= {first} {second})" if sync.kind == "sub-group-barrier" else "true"
+            return [query.fails(parting, parties[1]), together]
 
         yield (
-            parting,
+            (_branch(parting, everyone), sync.kind == "sub-group-barrier"),
             Question((Reach(guard), Reach(Guard(everyone))), misses, True, parting.conditions),
         )
     if any(map(is_varying, sync.agreed)):
@@ -87,3 +90,12 @@ def _questions(sync: Sync, everyone: int) -> Iterator[tuple[object, Question]]:
             return [smt.any_of(*differ)]
 
         yield sync.agreed, Question((Reach(guard), Reach(guard)), disagrees, True, sync.agreed)
+
+
+def _branch(guard: Guard, everyone: int) -> object:
+    """Equal for the two sides of one branch."""
+    tests = frozenset(
+        c.args[0] if c.op == "sum" and len(c.args) == 1 else c for c in guard.conditions
+    )
+    is_simple = len(guard.conditions) + (guard.mask != everyone) == 1
+    return (min(guard.mask, everyone ^ guard.mask), tests) if is_simple else guard

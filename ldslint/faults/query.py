@@ -15,7 +15,6 @@ from ldslint.engine.guards import Guard, mask_lanes
 from ldslint.engine.terms import (
     DATA,
     LOCAL_DATA,
-    UNPACED,
     Term,
     Value,
     bounds,
@@ -28,7 +27,7 @@ from ldslint.engine.trace import Trace
 from ldslint.faults import smt
 
 _NARROW = 1 << 12  # an operand below this is spelled out bit by bit
-_DEEPEST, _DEEPEST_KNOWN, _DEEPEST_VALUE = 120, 8, 10
+_DEEPEST, _DEEPEST_KNOWN = 120, 8
 _LARGEST_TABLE = 512
 _TRUTHS = ("ge", "eq", "all")
 
@@ -107,7 +106,7 @@ class Query:
         )
         return smt.any_of(smt.negation(self.in_mask(guard.mask, party)), *parts)
 
-    def _scope(self, term: Term, party: Party) -> Party | None:
+    def scope(self, term: Term, party: Party) -> Party | None:
         if term.varying:
             return party
         return None if self._in_step or is_shared(term) else Party(party.owner or party.name)
@@ -115,10 +114,16 @@ class Query:
     def _memoized(
         self, sort: str, term: Term, party: Party, spell: Callable[[Term, Party], str]
     ) -> str:
-        key = spell.__name__, term, self._scope(term, party)
+        key = spell.__name__, term, self.scope(term, party)
         if key not in self._names:
             self._names[key] = self.define(sort, spell(term, party))
         return self._names[key]
+
+    def once(self, key: object, party: Party, spell: Callable[[], str]) -> str:
+        """A truth value that is spelled out only the first time."""
+        if ("once", key, party) not in self._names:
+            self._names["once", key, party] = self.define("Bool", spell())
+        return self._names["once", key, party]
 
     def has(self, term: Term) -> bool:
         return any(known is term for _, known, _ in self._names)
@@ -191,7 +196,7 @@ class Query:
         if term.op == "lid":
             return self.ids(party)[int(term.data)]
         if self._is_free(term):
-            name = self.variables[term, self._scope(term, party)] = self._variable(term, party)
+            name = self.variables[term, self.scope(term, party)] = self._variable(term, party)
             return name
         is_plain = term.op == "sum" or (term.op in ("div", "mod") and isinstance(term.args[1], int))
         if not term.kinds and (not is_plain or term.depth > _DEEPEST_KNOWN):
@@ -244,8 +249,9 @@ class Query:
     def _variable(self, term: Term, party: Party) -> str:
         if self.realism is not None and term in self.realism.pins:
             pin = self.realism.pins[term]
-            return f"(mod {self.item(party)} {term.hi + 1})" if pin is None else smt.number(pin)
-        name = self.declare(term.lo, term.hi)
+            name = f"(mod {self.item(party)} {term.hi + 1})" if pin is None else smt.number(pin)
+        else:
+            name = self.declare(term.lo, term.hi)
         if term.op == "load" and not term.kinds & LOCAL_DATA:
             self._read_consistently(name, term, party)
         return name
@@ -261,39 +267,6 @@ class Query:
                 self.lines.append(f"(declare-fun {self._names[key]} (Int) Int)")
             self.require(f"(= {name} ({self._names[key]} {self.value(address, party)}))")
 
-    def may_differ(self, a: Value, first: Party, b: Value, second: Party, depth: int = 0) -> str:
-        """False only where the two values are surely equal, floating-point ones too."""
-        if a == b and (isinstance(a, int) or self._scope(a, first) is None):
-            return "false"
-        terms = [value for value in (a, b) if isinstance(value, Term) and value.kinds]
-        if depth > _DEEPEST_VALUE:
-            return "true"
-        if (
-            (
-                len(terms) == 2
-                and terms[0].op == terms[1].op != "unknown"
-                and terms[0].data == terms[1].data
-            )
-            and len(terms[0].args) == len(terms[1].args)
-            and _is_function(terms[0])
-        ):
-            key = "differ", (a, b, second), first
-            if key not in self._names:
-                pairs = zip(terms[0].args, terms[1].args, strict=True)
-                parts = [self.may_differ(x, first, y, second, depth + 1) for x, y in pairs]
-                self._names[key] = self.define("Bool", smt.any_of(*parts))
-            return self._names[key]
-        if any(term.depth > _DEEPEST_VALUE or term.op == "opaque" for term in terms):
-            return "true"
-        return f"(distinct {self.value(a, first)} {self.value(b, second)})"
-
 
 def _is_narrow(value: Value) -> bool:
     return isinstance(value, int) or 0 <= value.lo <= value.hi < _NARROW
-
-
-def _is_function(term: Term) -> bool:
-    """Whether to compare it by its operands: it is loaded, or computed from what is."""
-    if term.op == "load":
-        return not term.data.kind & UNPACED
-    return term.op == "opaque" or bool(term.kinds & (DATA | LOCAL_DATA))

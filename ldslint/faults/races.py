@@ -6,17 +6,18 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from itertools import islice
 
 from ldslint.engine.footprints import pieces
-from ldslint.engine.terms import is_shared
+from ldslint.engine.terms import DATA, MISSING, Term, is_shared, kinds_of, subterms
 from ldslint.engine.trace import Access, Site, Sync
 from ldslint.faults import smt
 from ldslint.faults.fault import Doubt, Fault, Findings, Witness
 from ldslint.faults.overlap import Overlaps
 from ldslint.faults.pairs import Entry, Pairs, TooManyPairs, intervals_of, reach_of
 from ldslint.faults.query import Party, Query
+from ldslint.faults.sameness import differ
 from ldslint.faults.solver import Question, Reach, Solver
 from ldslint.faults.witnesses import WitnessSearch, safe_condition
 
@@ -55,11 +56,11 @@ class RaceSearch:
     def _settle(self, first: Entry, second: Entry) -> None:
         a, b = first.access, second.access
         sites = frozenset((a.site, b.site))
-        if (
-            sites in self._found
-            or self._tries[sites] >= _MOST_TRIES
-            or self._is_plainly_safe(first, second)
-        ):
+        if sites in self._found or self._tries[sites] >= _MOST_TRIES:
+            return
+        if any(kinds_of(store.value or 0) & MISSING for store in _stores(first, second) or ()):
+            self._doubt(a, b, self._question(second, first))  # the values need not be equal
+        if self._is_plainly_safe(first, second):
             return
         key = tuple(
             (_facts(e.access), e.guard, e.own_store and _facts(e.own_store))
@@ -71,7 +72,7 @@ class RaceSearch:
         if self._solver.is_spent:
             self._doubt(a, b, question)
             return
-        search = WitnessSearch(self._solver, question, keys_may_repeat=_is_update(a, b))
+        search = WitnessSearch(self._solver, question, keys_may_repeat=_is_histogram(a, b))
         items = self._overlaps.colliding_items(
             second.pattern, first.pattern, second.offset - first.offset, LOCKSTEP
         )
@@ -85,6 +86,9 @@ class RaceSearch:
         hidden = any(
             gap.hides_effects and a.index < gap.index < b.index for gap in self._trace.gaps
         )
+        # An undefined macro that decides whether a barrier is passed hides one just the same.
+        passed = (c for each in (a, b) for g in each.intervals.values() for c in g.conditions)
+        hidden |= any(condition.kinds & MISSING for condition in passed)
         if witness is not None and not hidden:
             self._found.add(sites)
             self._findings.faults.append(self._classified(first, second, witness))
@@ -106,12 +110,19 @@ class RaceSearch:
             self._solver.give_up_proof()
         self._tries[sites] += 1
 
+    @cached_property
+    def _steering(self) -> set[Term]:
+        """All that decides a barrier, an address, or a plain store to local memory."""
+        trace = self._trace
+        stores = [access for access in trace.accesses if access.site.op == "store"]
+        roots = [c for event in (*trace.syncs, *stores) for c in event.guard.conditions]
+        places = [access.address for access in trace.accesses]
+        return set(subterms([*roots, *places, *(store.value or 0 for store in stores)]))
+
     def _is_plainly_safe(self, first: Entry, second: Entry) -> bool:
-        if {"seed" if e.access.is_seed else e.access.site.op for e in (first, second)} == {
-            "seed",
-            "atomic",
-        }:
-            return True
+        for load, other in ((first.access, second.access), (second.access, first.access)):
+            if load.is_seed and other.site.op == "atomic" and load.value not in self._steering:
+                return True
         negate = self._trace.algebra.negate
         if any(
             is_shared(c) and negate(c) in second.guard.conditions for c in first.guard.conditions
@@ -147,9 +158,9 @@ class RaceSearch:
             )
             stores = _stores(later, earlier)
             if stores and _is_alike(*stores):
-                differ = query.may_differ(stores[0].value or 0, a, stores[1].value or 0, b)
+                unequal = differ(query, stores[0].value or 0, a, stores[1].value or 0, b)
                 here, there = query.value(stores[0].address, a), query.value(stores[1].address, b)
-                yield smt.any_of(f"(distinct {here} {there})", differ)
+                yield smt.any_of(f"(distinct {here} {there})", unequal)
             phases = later.access.sub_group_phase, earlier.access.sub_group_phase
             if phases[0] != phases[1] or not is_shared(phases[0]):
                 same = f"(= {query.value(phases[0], a)} {query.value(phases[1], b)})"
@@ -244,9 +255,13 @@ def _is_alike(a: Access, b: Access) -> bool:
     return is_fixed and (a.site.type, a.site.components) == (b.site.type, b.site.components)
 
 
-def _is_update(a: Access, b: Access) -> bool:
+def _is_histogram(a: Access, b: Access) -> bool:
     """`hist[key]++`, or `hist[key] = hist[key] + 1`."""
-    return a.statement == b.statement and a.address == b.address and a.site.op != b.site.op
+    # Under `colour[i] == c`, in a loop over c, the host has coloured equal keys apart.
+    tests = (c for c in a.guard.conditions if c.op == "eq" and c.varying and c.kinds & DATA)
+    is_coloured = any(tests) and any(run.has_sync for run, _ in a.loops)
+    is_update = a.statement == b.statement and a.address == b.address and a.site.op != b.site.op
+    return is_update and not is_coloured
 
 
 def _rewrites_other_part(a: Access, b: Access) -> bool:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from ldslint.engine.trace import Access, Trace
+from ldslint.engine.terms import MISSING, Value, kinds_of, leaves
+from ldslint.engine.trace import Access, Sync, Trace
 from ldslint.faults.bounds import find_overruns
 from ldslint.faults.copies import find_copy_faults
 from ldslint.faults.divergence import find_divergence
-from ldslint.faults.fault import Doubt, Findings
+from ldslint.faults.fault import Doubt, Findings, span_of
 from ldslint.faults.races import RaceSearch
 from ldslint.faults.solver import Solver
 from ldslint.faults.uninitialized import find_uninitialized
@@ -18,6 +19,7 @@ _MANY_QUERIES = 60
 def search(trace: Trace) -> Findings:
     gaps = {gap.span: gap for gap in reversed(trace.gaps)}
     findings = Findings(doubts=[Doubt(gap.span, gap.reason) for gap in reversed(gaps.values())])
+    findings.doubts += _undefined_values(trace)
     solver = Solver(trace)
     find_divergence(solver, findings)
     # Past a divergent barrier, nothing is known of which accesses are ordered.
@@ -35,3 +37,18 @@ def search(trace: Trace) -> Findings:
         find_uninitialized(trace, findings, spared)
     find_waits(trace, findings)
     return findings
+
+
+def _undefined_values(trace: Trace) -> list[Doubt]:
+    """An undefined macro is run as one value for the group, but it may stand for an id."""
+    events: list[Access | Sync] = [*trace.accesses, *trace.syncs] if trace.missing else []
+    for event in events:
+        deciding: list[Value] = [*event.guard.conditions]
+        deciding += [event.address] if isinstance(event, Access) else event.agreed
+        if any(kinds_of(value) & MISSING for value in deciding):
+            names = [
+                t.data.name for t in leaves(*deciding) if t.op == "unknown" and t.kinds & MISSING
+            ]
+            name = f"`{names[0]}`" if names else "a name"
+            return [Doubt(span_of(event), f"this depends on {name}, which is undefined")]
+    return []

@@ -195,8 +195,9 @@ class _Replay:
 
     def _store(self, access: Access, taint: Any) -> None:
         memory, footprint = self._memory(access.site.region), self._for_stores.footprint(access)
-        if not len(memory):
-            return
+        is_update = access.site.is_update or (access.site.op == "atomic" and not _replaces(access))
+        if not len(memory) or (is_update and footprint.is_open.any()):
+            return  # adding to a byte that nobody stored does not store it
         if (
             not footprint.is_complete
             or (footprint.is_open & footprint.maybe).any()

@@ -31,6 +31,7 @@ from ldslint.engine.terms import (
 from ldslint.faults import smt
 from ldslint.faults.fault import Witness
 from ldslint.faults.query import Party, Query, Realism
+from ldslint.faults.sameness import may_differ
 from ldslint.faults.solver import Question, Solver
 
 _MODEST = 1 << 20
@@ -97,6 +98,8 @@ class WitnessSearch:
 
     def find(self, items: tuple[int, ...] = ()) -> Witness | None:
         """`items` are work-items to try, in place of any."""
+        if self._is_range_from_data():
+            return None
         witness = None
         for pins, is_last_resort in self._samples():
             if is_last_resort and witness:
@@ -107,6 +110,15 @@ class WitnessSearch:
                 return None
             witness = witness or found
         return witness
+
+    def _is_range_from_data(self) -> bool:
+        """`for (i = start[lid]; i < end[lid]; i++)`: hosts keep such ranges apart."""
+        for condition in self._conditions:
+            own = [term for term in leaves(condition) if _is_data(term) and term.varying]
+            is_order = [t.op for t in subterms([condition], lambda t: t.op == "sum")][-2:]
+            if "ge" in is_order and len(own) > 1 and any(term in self.where for term in own):
+                return True
+        return False
 
     def _samples(self) -> Iterator[tuple[_Pins, bool]]:
         placing = dict.fromkeys(
@@ -181,7 +193,14 @@ class WitnessSearch:
             for t in terms
             if t.op == "load" and not t.kinds & LOCAL_DATA
         }
-        return len({region for region, *_ in reads}) < len(reads)
+        # So is an integer that is tested both as it is and after it became a real number.
+        direct = [t for t in (*self.whether, *self.where) if t.kinds & DATA]
+        plain = {t.data.origin for t in direct if t.op == "load"}
+        under = subterms(
+            (t for t in direct if t.op == "opaque" and t.hi == 1), lambda t: t.op != "load"
+        )
+        is_converted = any(t.op == "load" and t.data.origin in plain for t in under)
+        return is_converted or len({region for region, *_ in reads}) < len(reads)
 
     def _query(self, pins: _Pins, items: tuple[int, ...]) -> tuple[Query, list[Party]]:
         query = Query(self._trace, Realism(self._is_usable, pins), in_step=self._question.in_step)
@@ -255,7 +274,7 @@ class WitnessSearch:
                 opaque.append((term, party or parties[0], name))
         for (a, first, x), (b, second, y) in combinations(opaque, 2):
             if a is b:
-                query.require(smt.any_of(query.may_differ(a, first, b, second), f"(= {x} {y})"))
+                query.require(smt.any_of(may_differ(query, a, first, b, second), f"(= {x} {y})"))
             elif a.data == "ordered" or b.data == "ordered":
                 continue
             elif a.hi == b.hi == 1 and _is_related(a, b) and (first == second or is_shared(a)):
@@ -264,7 +283,7 @@ class WitnessSearch:
         query.require(*(f"(= 1 {name})" for term, _, name in opaque if term.data == "ordered"))
 
     def _solve(self, query: Query, parties: list[Party]) -> Witness | None:
-        asked = {*self.whether, *self.where}
+        asked = set(subterms([*self._conditions, *self._places]))
         shown = [
             (
                 term,

@@ -214,7 +214,7 @@ class Expressions:
 
     def _ternary(self, node: c_ast.TernaryOp) -> ir.Expr:
         test, yes, no = self.value(node.cond), self.value(node.iftrue), self.value(node.iffalse)
-        of = yes.type if yes.type == no.type else types.common_type(yes.type, no.type)
+        of = types.common_type(yes.type, no.type)
         if isinstance(of, Pointer) and of.target is types.VOID and isinstance(no.type, Pointer):
             of = no.type
         if isinstance(test.type, Vector) and not isinstance(of, Vector):
@@ -288,6 +288,9 @@ class Expressions:
         if builtin is None:
             scope.program.guesses.note(name, "function", scope.at(node.name).span)
             return ir.Builtin(types.UNKNOWN, extent, name, "unknown", {}, arguments)
+        if builtin.effect == "component_count" and arguments:
+            given = arguments[0].type
+            return ir.Literal(types.INT, extent, given.size // max(types.scalar_of(given).size, 1))
         of = calls.result_type(builtin, [value.type for value in arguments], scope.dialect)
         if builtin.result == "common":
             arguments = [self.convert(value, of) for value in arguments]

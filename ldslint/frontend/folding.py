@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from ldslint.frontend import ir, literals
-from ldslint.frontend.types import Integer, Real
+from ldslint.frontend.types import BOOL, Integer, Real
 
 
 def operands(node: ir.Expr) -> Iterator[ir.Expr]:
@@ -35,6 +35,8 @@ def _fold(node: ir.Expr, fill: Callable[[ir.Hole], int | None]) -> int | None:
         case ir.Hole():
             return fill(node)
         case ir.Convert(operand=ir.Literal(value=float(real))):
+            if node.type is BOOL:
+                return int(real != 0)
             return int(real) if abs(real) < 1 << 63 else None
         case ir.Convert():
             return fold(node.operand, fill)

@@ -97,7 +97,10 @@ class Roles:
 
     def qualifier_guess(self, word: str) -> str | None:
         guesses = self._dialect.qualifier_guesses.items()
-        return next((meant for part, meant in guesses if part in word.upper()), None)
+        parts = word.upper().split("_")
+        return next(
+            (meant for part, meant in guesses if any(p.startswith(part) for p in parts)), None
+        )
 
     def of(self, chunk: Chunk, at: int, before: str) -> Kind | None:
         """The role of the plain name at `at`, which follows `before`; None for an operand."""
@@ -144,7 +147,7 @@ class Roles:
             is_macro = texts[at].isupper() and self.is_plain(following)
             return (
                 "qualifier"
-                if is_macro or (is_name(following) and before == "*" and not in_body)
+                if is_macro or (self.is_plain(following) and before == "*" and not in_body)
                 else None
             )
         if not opens:

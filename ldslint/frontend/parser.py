@@ -22,6 +22,7 @@ from ldslint.frontend.keywords import KEYWORDS, PUNCTUATION
 from ldslint.frontend.outline import CLOSERS, OPENERS, Chunk
 from ldslint.frontend.tokens import SourceFault, is_name
 
+_UNSUPPORTED = {"(^", "=^", ",^", "<:", "<%"}
 _Piece = tuple[str, int]  # a token's text, and its index in the chunk
 
 
@@ -79,6 +80,11 @@ class Parser:
             raise result
         return result
 
+    def holes_in(self, chunk: Chunk) -> list[Missing]:
+        """Those that were given a role, if the declaration has been parsed."""
+        parsed = self._cache.get((chunk, True))
+        return parsed.missing if isinstance(parsed, Parsed) else []
+
     def expressions(self, chunk: Chunk, first: int, last: int) -> list[Any]:
         """The comma-separated expressions in the tokens from `first` to `last`."""
         inner = [(chunk.texts[at], at) for at in range(first, last + 1)]
@@ -95,10 +101,8 @@ class Parser:
         try:
             parsed.nodes = self._parse(chunk, pieces)
         except SourceFault as fault:
-            guessed = [m for m in parsed.missing if m.span.location.row == fault.span.location.row]
-            if guessed and fault.is_syntax:
-                message = f"{fault.message}, perhaps because `{guessed[0].name}` is undefined"
-                raise SourceFault(message, fault.span, is_syntax=False) from None
+            if fault.is_syntax and (excuse := self._excuse(chunk, parsed, fault)):
+                raise SourceFault(excuse, fault.span, is_syntax=False) from None
             raise
         return parsed
 
@@ -116,6 +120,10 @@ class Parser:
             elif text in dialect.assembly_words and (found := _assembly(chunk, at)):
                 out += found
                 at = found[-1][1]
+            elif self._counts_components(texts[at : at + 4]):
+                # A type is no argument in C, but a value of that type is.
+                out += [(text, at), *((t, at + 1) for t in ("(", "(", texts[at + 2], ")", "0"))]
+                at += 2
             elif not self._roles.is_plain(text):
                 if text not in dialect.ignored_words:
                     out.append((text, at))
@@ -138,6 +146,30 @@ class Parser:
                 out.append((";", at))
             at += 1
         return out
+
+    def _counts_components(self, texts: list[str]) -> bool:
+        if texts[1::2] != ["(", ")"] or not self._roles.is_type(texts[2]):
+            return False
+        function = self._dialect.function(texts[0])
+        return function is not None and function.effect == "component_count"
+
+    def _excuse(self, chunk: Chunk, parsed: Parsed, fault: SourceFault) -> str | None:
+        """Why code that does not parse may be right all the same."""
+        row, texts = fault.span.location.row, chunk.texts
+        line = [at for at, token in enumerate(chunk.tokens) if token.span.location.row == row]
+        names = [missing.name for missing in parsed.missing if missing.span.location.row == row]
+        called = (
+            texts[at] for at in line if texts[at + 1 : at + 2] == ["("] and at != chunk.name_at
+        )
+        names += [
+            name for name in called if name.isupper() and self._roles.is_undefined_function(name)
+        ]
+        if names:
+            return f"{fault.message}, perhaps because `{names[0]}` is undefined"
+        pairs = {texts[at - 1] + texts[at] for at in line}
+        if pairs & _UNSUPPORTED or {"case", "..."} <= {texts[at] for at in line}:
+            return "blocks, case ranges and digraphs are not supported"
+        return None
 
     def _parse(self, chunk: Chunk, pieces: list[_Piece]) -> list[Any]:
         _check_nesting(chunk, pieces)

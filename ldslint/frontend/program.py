@@ -120,7 +120,8 @@ class Program:
         name = scope.extent(chunk.name_at or 0)
         node = parsed.nodes[-1] if parsed.nodes else None
         if not isinstance(node, c_ast.Decl) or not isinstance(node.type, c_ast.FuncDecl):
-            raise SourceFault("expected a function before this body", name.span)
+            message = "this body follows no function that ldslint can read"
+            raise SourceFault(message, name.span, is_syntax=False)
         statements = Statements(scope)
         declarators = statements.expressions.declarators
         listed = node.type.args.params if node.type.args else ()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from ldslint.frontend.dialect import Dialect
-from ldslint.frontend.holes import Roles
+from ldslint.frontend.holes import Missing, Roles
 from ldslint.frontend.outline import Chunk, Outline
 from ldslint.frontend.parser import Parser
 from ldslint.frontend.preprocessor import Preprocessed
@@ -24,11 +24,24 @@ class Syntax:
         self._effects: dict[Chunk, tuple[bool, bool]] = {}
 
     def is_kernel(self, chunk: Chunk) -> bool:
-        if chunk.body is None or chunk.name_at is None:
+        if chunk.body is None:
             return False
-        header = [token.text for token in chunk.tokens[: chunk.name_at]]
+        header = [token.text for token in chunk.tokens[: chunk.name_at or 1]]
         guessed = [self.roles.qualifier_guess(word) for word in header if self.roles.is_plain(word)]
-        return not self.dialect.kernel_words.isdisjoint(header + guessed)
+        if not self.dialect.kernel_words.isdisjoint(header + guessed):
+            return True
+        # An undefined macro may hide the keyword, and only a kernel can declare local memory.
+        has_macro = any(word.isupper() and self.roles.is_plain(word) for word in header)
+        return has_macro and self._declares_local(chunk) and not self._is_called(chunk)
+
+    def _declares_local(self, chunk: Chunk) -> bool:
+        texts = chunk.texts[chunk.body :]
+        starts = (at for at, text in enumerate(texts) if text in self.dialect.local_words)
+        return any(next((t for t in texts[at:] if t in "*;["), "*") != "*" for at in starts)
+
+    def _is_called(self, chunk: Chunk) -> bool:
+        others = (other for other in self.outline.chunks if other.declares != chunk.declares)
+        return any(name in other.called for other in others for name in chunk.declares)
 
     def names_group(self, root: Chunk) -> bool:
         """Whether it can reach local memory, a barrier or a collective function."""
@@ -44,6 +57,18 @@ class Syntax:
             for chunk in bodies
             for name in chunk.called
         )
+
+    def unclear_in(self, root: Chunk) -> Missing | None:
+        """An undefined macro that may stand for the local address space, or for a barrier."""
+        for chunk in self.outline.reach(root):
+            name = chunk.tokens[chunk.name_at or 0].span
+            for hole in self.parser.holes_in(chunk):
+                is_unread = (
+                    hole.kind == "qualifier" and not hole.guess and hole.span.start > name.start
+                )
+                if is_unread or hole.kind == "statement":
+                    return hole
+        return None
 
     def undefined_in(self, root: Chunk) -> set[str]:
         """The names that it reaches and that no top-level declaration explains."""

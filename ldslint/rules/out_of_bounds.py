@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ldslint.diagnostics import Diagnostic
-from ldslint.engine.trace import Copy
+from ldslint.engine.trace import Access, Copy
 from ldslint.faults.fault import Fault
 from ldslint.rules.rule import Rule
 from ldslint.rules.witness_text import diagnostic, element, for_faults, item, region_of, verb
@@ -18,11 +18,15 @@ def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
     region = region_of(fault)
     assert region is not None
     size = f"which has {region.size} bytes" if region.size else "which starts at 0"
-    if isinstance(fault.event, Copy):
-        message = f"this copy leaves `{region.name}`, {size}"
+    event = fault.event
+    if isinstance(event, Access):
+        reach = f"{event.site.width} bytes from byte {fault.witness.byte}"
+        message = f"work-item {item(fault)} {verb(event)} `{element(fault)}`: {reach}"
+        message += f" go outside `{region.name}`, {size}"
     else:
-        message = f"work-item {item(fault)} {verb(fault.event)} `{element(fault)}`"
-        message += f" at byte {fault.witness.byte}, outside `{region.name}`, {size}"
+        assert isinstance(event, Copy)
+        length = f" of {event.length} bytes" if isinstance(event.length, int) else ""
+        message = f"this copy{length} leaves `{region.name}`, {size}"
     return diagnostic(RULE, fault, message, "correct the index or its guard, or enlarge the object")
 
 

@@ -27,3 +27,10 @@ kernel void volatile_word(volatile global int *g)
     if (*g)
         B;
 }
+
+// ldslint: local-size=64
+kernel void own_rows(global const int *start, local int *a)
+{
+    for (int i = start[get_local_id(0)]; i < start[get_local_id(0) + 1]; i++)
+        a[i] += 1;
+}

@@ -27,3 +27,15 @@ kernel void orders_global_memory(global int *g, global int *out)
     barrier(CLK_GLOBAL_MEM_FENCE);
     out[get_local_id(0)] = g[63 - get_local_id(0)];
 }
+
+// ldslint: local-size=64
+kernel void orders_atomics(global int *g)
+{
+    local atomic_int count;
+    if (get_local_id(0) == 0)
+        atomic_store(&count, 0);
+    B;
+    atomic_fetch_add(&count, 1);
+    B;
+    g[get_global_id(0)] = atomic_load(&count);
+}
