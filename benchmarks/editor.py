@@ -28,6 +28,7 @@ def editor(bench: Bench) -> Iterator[Figure]:
         waits = [_latency(server, sample, bench.repeats) for sample in samples]
         _send(server, "shutdown", None, id=2)
         _send(server, "exit", None)
+        server.communicate()
     work = f"edit to diagnostics, median of {len(samples)} files / clang"
     yield slowdown(work, statistics.median(waits), statistics.median(parses), 1)
 

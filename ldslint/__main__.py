@@ -1,8 +1,9 @@
 """The `ldslint` command: tunes the process for a short run, then hands over to the command line."""
 
-import gc
+import atexit
 import os
 import sys
+from contextlib import suppress
 
 from ldslint.runtime import collect_rarely
 
@@ -13,13 +14,23 @@ def main() -> None:
     # numpy would start a thread per core as it loads, and nothing here multiplies matrices.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     collect_rarely()
+    status: int | None = None
+
+    @atexit.register  # first, so that it runs after what the libraries register
+    def skip_teardown() -> None:
+        """Freeing every module, object by object, would be a twentieth of a small run."""
+        if status is not None:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                with suppress(OSError, ValueError):
+                    stream.flush()
+            os._exit(status)
+
     try:
         from ldslint.cli.app import run
 
         status = run(sys.argv[1:])
     except KeyboardInterrupt:
         status = INTERRUPTED
-    gc.freeze()  # spares the collection at exit
     sys.exit(status)
 
 
