@@ -35,6 +35,10 @@ class FileResult:
     fitting_facts: set[str] = field(default_factory=set)
 
     @property
+    def may_hide_kernels(self) -> bool:
+        return bool(self.errors) or any(d.code == "syntax-error" for d in self.diagnostics)
+
+    @property
     def paths(self) -> set[str]:
         """The real paths of the file and of its headers."""
         headers = (path for path, found in self.dependencies.items() if found)

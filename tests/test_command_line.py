@@ -203,11 +203,12 @@ def test_ctrl_c_ends_quietly(write):
     assert (process.communicate()[1], process.returncode) == (b"", 130)
 
 
-def test_an_argument_that_fits_no_kernel_gets_a_warning(check, write):
+def test_an_argument_that_fits_no_kernel_gets_a_warning(cli, check, write):
     write("a.cl", "kernel void a(local int *bins, int n) { bins[get_local_id(0)] = n; }")
     write("b.cl", "kernel void b(global int *out, int count) { out[0] = count; }")
     fitting = "--arg", "n=1", "--arg", "count=2", "--local-arg", "bins=1024"
     assert check(*fitting).stderr == ""
+    assert "warning: --arg count" in cli("explain", "a.cl", *fitting).stderr
     for _ in "cold", "cached":
         outcome = check(*fitting, "--arg", "zz=1", "--local-arg", "n=4")
         assert outcome.exit_code == 0

@@ -122,31 +122,17 @@ class Run:
 
     def _finish(self, results: Sequence[FileResult]) -> list[FileResult]:
         seen = {kernel.name for result in results for kernel in result.kernels}
-        if results and not any(map(_may_hide_kernels, results)):
+        if results and not any(result.may_hide_kernels for result in results):
             for name in self.project.options.get("kernels", ()):
                 if name not in seen:
                     raise UsageError(f"no file has a kernel `{name}` under these options")
         return merge_results(results)
 
 
-def idle_facts(project: Project, results: Sequence[FileResult]) -> list[str]:
-    """The caller's `arg NAME` and `local-arg NAME` that no kernel has, which are likely typos."""
-    if not any(result.kernels for result in results) or any(map(_may_hide_kernels, results)):
-        return []
-    fitting = {fact for result in results for fact in result.fitting_facts}
-    kinds = "arg", "local-arg"
-    given = (f"{kind} {name}" for kind in kinds for name in project.options.get(f"{kind}s", ()))
-    return [fact for fact in given if fact not in fitting]
-
-
 def available_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
-
-
-def _may_hide_kernels(result: FileResult) -> bool:
-    return bool(result.errors) or any(d.code == "syntax-error" for d in result.diagnostics)
 
 
 def _has_no_kernel(result: FileResult) -> bool:

@@ -13,9 +13,10 @@ from ldslint.batch.baseline import apply_baselines, write_baselines
 from ldslint.batch.cache import FOLDER_NAME, Cache
 from ldslint.batch.fixing import Fixer
 from ldslint.batch.report import report_of
-from ldslint.batch.run import Run, available_cores, idle_facts
+from ldslint.batch.run import Run, available_cores
 from ldslint.checker import FileResult
 from ldslint.cli.diffs import write_diff
+from ldslint.cli.idle_facts import warn_of_idle_facts
 from ldslint.cli.options import (
     BUILD,
     FAILURE,
@@ -130,8 +131,7 @@ def gather(run: Run, paths: Sequence[str], piped: SourceFile | None = None) -> l
     """Check what the command line names, keeping the user informed."""
     with progress_bar() as run.progress:
         results = run.check_source(piped) if piped else run.check_paths(paths or [os.curdir])
-    for fact in idle_facts(run.project, results):
-        tell("warning", f"--{fact}: no kernel that was checked has such an argument")
+    warn_of_idle_facts(run.project, results)
     for remark in run.remarks:
         tell("note", remark)
     return results

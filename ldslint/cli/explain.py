@@ -41,7 +41,7 @@ def command(
     """Show each local access with its address and cost; with LINE, which lane hits which bank."""
     path, row = _split(place)
     source = read_input(path)
-    inspection = inspect(source, project.config_for(path))
+    inspection = inspect(project, source, project.config_for(path))
     sections = _sections(inspection)
     if row is not None:
         on_row = _on_row(sections, source.name, row)

@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from ldslint.checker import check_file
+from ldslint.cli.idle_facts import warn_of_idle_facts
 from ldslint.cli.streams import tell, write_output
+from ldslint.config.project import Project
 from ldslint.config.resolved import FileConfig
 from ldslint.diagnostics import RANK, Diagnostic, KernelSummary
 from ldslint.output.text import headline, printable, where
@@ -37,13 +39,14 @@ class Inspection:
             raise typer.Exit(1)
 
 
-def inspect(source: SourceFile, config: FileConfig) -> Inspection:
+def inspect(project: Project, source: SourceFile, config: FileConfig) -> Inspection:
     """Under the first variant of the configuration."""
     analyses: list[FileAnalysis] = []
     config = FileConfig(config.variants[:1], selection=(("select", ("assumption",)),))
     result = check_file(source, config, analyses.append)
     if result.errors:
         raise UsageError(f"{source.name}: {result.errors[0]}")
+    warn_of_idle_facts(project, [result])
     kernels = [kernel for analysis in analyses for kernel in analysis.kernels]
     return Inspection(list(zip(kernels, result.kernels, strict=True)), result.diagnostics, analyses)
 

@@ -41,7 +41,7 @@ def command(
         inspection = Inspection([], [])
         sections = list(_calculated(project.settings_for(None), lds_bytes or 0))
     elif lds_bytes is None:
-        inspection = inspect(read_input(file), project.config_for(file))
+        inspection = inspect(project, read_input(file), project.config_for(file))
         sections = list(_of_kernels(inspection))
     else:
         raise UsageError("--lds-bytes is for use without FILE; --local-arg sizes an argument")

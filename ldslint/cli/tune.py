@@ -40,7 +40,7 @@ def command(
     if both := set(search.shape_macros) & set(search.sweeps):
         raise UsageError(f"`{min(both)}` is in both --shape-macros and --sweep")
     source, config = read_input(file), project.config_for(file)
-    inspection = inspect(source, search.first_config(config))
+    inspection = inspect(project, source, search.first_config(config))
     rankings = [
         ranking
         for kernel, _ in inspection.kernels
