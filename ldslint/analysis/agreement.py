@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from ldslint.analysis.results import KernelAnalysis
 
 _MISFITS = ("out-of-bounds", "uninitialized-read")  # a shape that adds these is not the real one
-_OTHER_SUB_GROUPS = (32, 64, 128)
+_OTHER_SUB_GROUPS = (32, 64)
 
 
 def agreed_findings(kernel: KernelAnalysis) -> Findings:

@@ -85,5 +85,7 @@ def _question(copy: Copy, event: Access | Copy | None, guard: Guard) -> Question
             *defined,
         ]
 
-    reach = Reach(guard.meet(copy.guard), start, length, copy.region, (copy.address, copy.length))
+    reach = Reach(
+        guard.meet(copy.guard), start, length, copy.region, False, (copy.address, copy.length)
+    )
     return Question((reach,), overlaps)

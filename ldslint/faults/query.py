@@ -43,7 +43,7 @@ class Realism:
     """What a witness may rest on."""
 
     is_usable: Callable[[Term], bool]
-    pins: dict[Term, int | None] = field(default_factory=dict)  # None: the work-item's number
+    pins: dict[Term, int | None] = field(default_factory=dict)  # None: one for each work-item
 
 
 class Query:
@@ -249,7 +249,8 @@ class Query:
     def _variable(self, term: Term, party: Party) -> str:
         if self.realism is not None and term in self.realism.pins:
             pin = self.realism.pins[term]
-            name = f"(mod {self.item(party)} {term.hi + 1})" if pin is None else smt.number(pin)
+            mirrored = f"(- {self.trace.launch.items - 1} {self.item(party)})"
+            name = f"(mod {mirrored} {term.hi + 1})" if pin is None else smt.number(pin)
         else:
             name = self.declare(term.lo, term.hi)
         if term.op == "load" and not term.kinds & LOCAL_DATA:

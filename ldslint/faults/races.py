@@ -23,7 +23,7 @@ from ldslint.faults.witnesses import WitnessSearch, safe_condition
 
 LOCKSTEP = 64  # the widest run of work-items that any device moves together
 _MOST_RACES = 12  # pairs of sites; past that, more add nothing to the report
-_MOST_TRIES = 3  # at a witness for one pair of sites
+_MOST_TRIES = 6  # at a witness for one pair of sites
 _MOST_PAIRS = 20_000  # in one interval
 
 
@@ -33,6 +33,7 @@ class RaceSearch:
         self._overlaps = Overlaps(self._trace.algebra)
         self._found: set[frozenset[Site]] = set()
         self._tries: Counter[frozenset[Site]] = Counter()
+        self._failed: Counter[object] = Counter()
         self._safe: set[object] = set()
 
     def run(self, accesses: list[Access]) -> None:
@@ -58,6 +59,8 @@ class RaceSearch:
         sites = frozenset((a.site, b.site))
         if sites in self._found or self._tries[sites] >= _MOST_TRIES:
             return
+        if self._failed[sites, b.address] >= _MOST_TRIES // 3:
+            return  # the few tries are better spent on other executions of the later access
         if any(kinds_of(store.value or 0) & MISSING for store in _stores(first, second) or ()):
             self._doubt(a, b, self._question(second, first))  # the values need not be equal
         if self._is_plainly_safe(first, second):
@@ -69,7 +72,7 @@ class RaceSearch:
         if key in self._safe:
             return
         question = self._question(second, first)
-        if self._solver.is_spent:
+        if self._solver.for_proofs.is_spent and self._solver.for_witnesses.is_spent:
             self._doubt(a, b, question)
             return
         search = WitnessSearch(self._solver, question, keys_may_repeat=_is_histogram(a, b))
@@ -109,6 +112,7 @@ class RaceSearch:
             self._findings.doubts.append(Doubt(b.site.span, message, a.site.span, when))
             self._solver.give_up_proof()
         self._tries[sites] += 1
+        self._failed[sites, b.address] += 1
 
     @cached_property
     def _steering(self) -> set[Term]:
@@ -170,7 +174,13 @@ class RaceSearch:
                 yield _in_different_runs(query, parties, apart)
 
         reaches = (
-            Reach(e.guard, e.access.address, sum(reach_of(e.access)), e.access.site.region)
+            Reach(
+                e.guard,
+                e.access.address,
+                sum(reach_of(e.access)),
+                e.access.site.region,
+                e.access.site.op == "atomic",
+            )
             for e in entries
         )
         return Question(tuple(reaches), claim)

@@ -27,7 +27,9 @@ def search(trace: Trace) -> Findings:
     RaceSearch(solver, findings).run(
         [a for a in trace.accesses if parted is None or a.index < parted]
     )
-    findings.was_hard = solver.unanswered > 0 or solver.is_spent or solver.queries > _MANY_QUERIES
+    findings.was_hard = (
+        solver.unanswered > 0 or solver.for_proofs.is_spent or solver.queries > _MANY_QUERIES
+    )
     solver = Solver(trace)
     find_overruns(solver, findings)
     if parted is None:

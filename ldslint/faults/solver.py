@@ -28,6 +28,7 @@ class Reach:
     address: Value = 0
     length: Value = 0
     region: Region | None = None
+    is_atomic: bool = False
     against: tuple[Value, ...] = ()  # other addresses and lengths that the claim compares with
 
 
@@ -56,21 +57,27 @@ def _cannot_wrap(ticket: Ticket) -> bool:
     return lo >= 0 and hi <= _LARGEST_DRAW
 
 
-class Solver:
-    def __init__(self, trace: Trace) -> None:
-        self.trace = trace
-        self.queries = 0
-        self.unanswered = 0
-        self._effort = 0  # that z3 has counted so far
-        self._allowance = limits.EFFORT_PER_KERNEL
+@dataclass
+class Budget:
+    queries: int = limits.QUERIES_PER_KERNEL
+    effort: int = limits.EFFORT_PER_KERNEL
 
     @property
     def is_spent(self) -> bool:
-        return self.queries >= limits.QUERIES_PER_KERNEL or self._effort >= self._allowance
+        return self.queries <= 0 or self.effort <= 0
+
+
+class Solver:
+    def __init__(self, trace: Trace) -> None:
+        self.trace = trace
+        self.queries = self.unanswered = 0
+        # Apart, so that a proof out of reach costs no finding.
+        self.for_proofs, self.for_witnesses = Budget(), Budget(effort=limits.EFFORT_PER_KERNEL // 3)
+        self._effort = 0  # that z3 has counted so far
 
     def give_up_proof(self) -> None:
-        """From here on only witnesses are at stake, and those that exist are found quickly."""
-        self._allowance = min(self._allowance, self._effort + 2 * limits.SOLVER_EFFORT)
+        """From here on a proof only shortens the list of doubts."""
+        self.for_proofs.effort = min(self.for_proofs.effort, limits.SOLVER_EFFORT)
 
     @cached_property
     def _context(self) -> Any:
@@ -85,7 +92,8 @@ class Solver:
         self._add_facts(query)
         if "(assert false)" in query.lines:
             return False
-        if self.is_spent:
+        budget = self.for_witnesses if query.realism else self.for_proofs
+        if budget.is_spent:
             return None
         self.queries += 1
         names = {text: f"w{n}" for n, text in enumerate(dict.fromkeys(wanted))}
@@ -100,7 +108,8 @@ class Solver:
         solver.set("arith.enable_hnf", False)
         solver.from_string("\n".join(query.lines + shown))
         answer = solver.check()
-        self._effort = solver.statistics().get_key_value("rlimit count")
+        before, self._effort = self._effort, solver.statistics().get_key_value("rlimit count")
+        budget.queries, budget.effort = budget.queries - 1, budget.effort - (self._effort - before)
         if answer != z3.sat:
             self.unanswered += answer != z3.unsat
             return False if answer == z3.unsat else None
@@ -108,6 +117,8 @@ class Solver:
         return lambda text: model.eval(z3.Int(names[text], self._context), True).as_long()
 
     def is_impossible(self, question: Question, *provided: Value) -> bool:
+        if self.for_proofs.is_spent:
+            return False
         query = Query(self.trace, None, in_step=question.in_step)
         parties = question.pose(query)
         query.require(

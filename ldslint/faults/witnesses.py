@@ -25,6 +25,7 @@ from ldslint.engine.terms import (
     is_group_id,
     is_leaf,
     is_shared,
+    kinds_of,
     leaves,
     subterms,
 )
@@ -91,6 +92,9 @@ class WitnessSearch:
         self.where = [term for term in terms if is_leaf(term)]
         self.whether = leaves(*self._conditions, *filter(_is_flag, terms))
         self.id_tests = id_tests(*self._conditions)
+        # An atomic's index that was not followed is a key all the same: else why an atomic?
+        unfollowed = leaves(*(reach.address for reach in reaches if reach.is_atomic))
+        self._keys = [t for t in unfollowed if t.op == "unknown" and t.data.name == "variable"]
         sides = [set(leaves(*reach.guard.conditions)) for reach in reaches]
         self._is_two_sided = bool(question.also) or all(
             any(term.varying and term.kinds & LOCAL_DATA for term in side) for side in sides
@@ -125,7 +129,7 @@ class WitnessSearch:
             [*self.where, *self._scaling(), *(t for t in self.whether if t.kinds & MISSING)]
         )
         shared = [t for t in placing if is_argument(t) or (_is_data(t) and not t.varying)]
-        own = [t for t in placing if _is_data(t) and t.varying]
+        own = [t for t in placing if t.varying and (_is_data(t) or t in self._keys)]
         # Only the host knows which groups it launches; the first one it surely does.
         first_group: _Pins = {t: 0 for t in self.where if is_group_id(t)}
         if not shared and not own:
@@ -328,7 +332,9 @@ class WitnessSearch:
 
 
 def _is_related(a: Term, b: Term) -> bool:
-    return any(isinstance(arg, Term) and arg.kinds != REAL and arg in b.args for arg in a.args)
+    """Whether they compare the same two numbers, or one number with two constants."""
+    free = [{arg for arg in term.args if kinds_of(arg) & ~REAL} for term in (a, b)]
+    return free[0] == free[1]
 
 
 def safe_condition(solver: Solver, question: Question) -> str | None:
