@@ -168,7 +168,7 @@ class WitnessSearch:
             return term.data.origin.is_exact if kinds & COUNTER else not kinds & INEXACT
         if kinds & LOCAL_DATA:
             is_free = not term.varying or not self._is_two_sided
-            return bool(kinds & DATA) and is_free and term not in self.where
+            return bool(kinds & DATA) and is_free and term not in self._off_limits
         if kinds & INEXACT:
             return term.op == "load" and not term.varying and not term.data.kind & INEXACT
         if kinds & DATA:
@@ -187,6 +187,13 @@ class WitnessSearch:
                 for arg in term.args
             )
         )
+
+    @cached_property
+    def _off_limits(self) -> set[Term]:
+        """Local data that decides where, or whose bits are tested: what was stored rules those."""
+        bitwise = (t for t in subterms(self._conditions) if t.op in ("mod", "and", "or", "xor"))
+        masks = [t for t in bitwise if not (t.op == "mod" and t.args[1] == 1 << 32)]
+        return {*self.where, *leaves(*masks)}
 
     @cached_property
     def _is_punned(self) -> bool:

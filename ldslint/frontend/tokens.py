@@ -12,7 +12,7 @@ from ldslint.source import FILLER, SourceFile, Span
 _COMMENT = r"//[^\n]*|/\*[^*]*+(?:\*(?!/)[^*]*+)*+\*/"
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _TOKEN = re.compile(
-    rf"""(?:\s+|{_COMMENT})*+
+    rf"""((?:\s+|{_COMMENT})*+)
     ( (?:[^\W\d]|\$)[\w$]* | [;,()\[\]{{}}] | \.?\d(?:[eEpP][-+]|[\w.])* | {_QUOTED}
     | \.\.\. | <<= | >>= | -> | \+\+ | -- | << | >> | && | \|\| | \#\# | /\*[\s\S]*
     | [-+*/%&|^<>=!]= | \S | \Z )""",
@@ -88,16 +88,21 @@ class Scanner:
         return found.span(1) if found else None
 
     def tokens(self, start: int = 0, end: int | None = None) -> list[Token]:
-        source = self.source
-        matches = _TOKEN.finditer(self.text, start, len(self.text) if end is None else end)
-        tokens = [Token(m[1], source, (at := m.start(1)), m.end(), at > m.start()) for m in matches]
-        while tokens and not tokens[-1].text:
-            tokens.pop()
-        if self._joints:
-            joints, removed = self._joints, self._removed
-            for token in tokens:
-                token.start += removed[bisect_right(joints, token.start)]
-                token.end += removed[bisect_right(joints, token.end - 1)]
+        source, joints, removed = self.source, self._joints, self._removed
+        end = len(self.text) if end is None else end
+        passed = bisect_right(joints, start)
+        is_spliced = passed < len(joints) and joints[passed] < end
+        shift = 0 if is_spliced else removed[passed]
+        tokens = []
+        at = start + shift
+        for gap, text in _TOKEN.findall(self.text, start, end):
+            if text:
+                first = at + len(gap)
+                at = first + len(text)
+                tokens.append(Token(text, source, first, at, gap != ""))
+        for token in tokens if is_spliced else ():
+            token.start += removed[bisect_right(joints, token.start)]
+            token.end += removed[bisect_right(joints, token.end - 1)]
         return tokens
 
 

@@ -34,3 +34,13 @@ kernel void own_rows(global const int *start, local int *a)
     for (int i = start[get_local_id(0)]; i < start[get_local_id(0) + 1]; i++)
         a[i] += 1;
 }
+
+// ldslint: local-size=64
+kernel void always_even(global const int *g)
+{
+    local int a[64], last;
+    a[get_local_id(0)] = 2 * g[get_local_id(0)];
+    B;
+    if (a[0] & 1)
+        last = get_local_id(0);
+}
