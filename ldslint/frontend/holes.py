@@ -130,7 +130,9 @@ class Roles:
 
     def _ends_statement(self, chunk: Chunk, at: int) -> bool:
         following = _text(chunk.texts, at + 1)
-        if not chunk.texts[at].isupper() or not (is_name(following) or following in "{}"):
+        word = chunk.texts[at]
+        is_placeholder = word.isupper() or word[0] == word[-1] == "_"  # a template's field
+        if not is_placeholder or not (is_name(following) or following in "{}"):
             return False
         if following in "{}" or (
             following in KEYWORDS and following not in TYPE_WORDS | QUALIFIERS
