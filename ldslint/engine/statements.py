@@ -17,6 +17,7 @@ from ldslint.frontend.types import Space
 # In tokens: a function that cannot touch the group is not entered if it is longer than this,
 _LIGHT = 400
 _HEAVY = 4000  # or than this where no loaded data goes into it, so that it may compute an index.
+_LONG_RUN = 60_000  # steps; after them even a short one is entered only on those terms
 
 
 class Executor:
@@ -150,7 +151,8 @@ class Executor:
         return result
 
     def _is_worth_entering(self, function: ir.Function, arguments: list[Held]) -> bool:
-        if function.uses_group or function.weight <= _LIGHT or self.machine.options.follows_global:
+        is_light = function.weight <= _LIGHT and self.machine.steps < _LONG_RUN
+        if function.uses_group or is_light or self.machine.options.follows_global:
             return True
         regions = self.evaluator.memory.reachable(arguments)
         is_wild = any(pointer.may_be_wild for held in arguments for pointer in pointers_in(held))

@@ -103,10 +103,23 @@ def _question(event: Access | Copy, region: Region, length: Value) -> Question:
 def _is_authors_doing(event: Access | Copy) -> bool:
     """Whether only constants, and the author's own masks and clamps, decide how far it goes."""
     roots = event.address, _extent(event)[1]
+    if any(map(_hides_bits, subterms(roots, lambda term: not is_leaf(term)))):
+        return False
     terms = subterms(
         roots, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_bounded(term)
     )
     return all(term.op == "unknown" and term.kinds & COUNTER for term in terms if is_leaf(term))
+
+
+def _hides_bits(term: Term) -> bool:
+    """Whether an earlier mask may be lost in it, as in a rotation."""
+    if term.op == "opaque":
+        return not term.data.startswith("integer")
+    return (
+        term.op in ("or", "xor")
+        and bool(term.kinds)
+        and all(isinstance(a, Term) for a in term.args)
+    )
 
 
 def _is_bounded(term: Term) -> bool:

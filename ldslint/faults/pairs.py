@@ -88,10 +88,12 @@ class Pairs:
             place = access.address, site.width, site.components, access.sub_group_phase
             constant = linear(access.address)[0]
             row = self._overlaps.algebra.add(access.address, -constant), access.sub_group_phase
-            own = _holding(stores[row], access, constant) if site.op == "load" else None
+            recent = [*stores[row, constant][-1:], *stores[row][-_RECENT_STORES:]]
+            own = _holding(recent, access, constant) if site.op == "load" else None
             own = own if own and own.guard.meet(own.intervals[interval]).covers(guard) else None
             if site.op == "store":
                 stores[row].append(access)
+                stores[row, constant].append(access)
             key = site, place, guard, access.value if site.op == "store" else own and own.value
             if key in seen or not guard.mask:
                 continue
@@ -126,8 +128,8 @@ class Pairs:
 
 
 def _holding(stores: list[Access], load: Access, constant: int) -> Access | None:
-    """A recent one of these stores that wrote all that the load reads."""
-    for store in reversed(stores[-_RECENT_STORES:]):
+    """The last of these stores that wrote all that the load reads."""
+    for store in reversed(stores):
         start = constant - linear(store.address)[0]
         written = pieces(store)
         if all(

@@ -83,3 +83,24 @@ kernel void packed_field(global int *g)
     B;
     g[get_global_id(0)] = a[(g[get_global_id(0)] >> 16) & 255];
 }
+
+// All fill in the same settings, and read the first one back.
+// ldslint: local-size=64
+kernel void settings_for_all(global int *g, int n)
+{
+    local int settings[16];
+    for (int i = 0; i < 16; i++)
+        settings[i] = n + i;
+    g[get_global_id(0)] = settings[0];
+}
+
+// The rotation keeps an earlier mask, so the low bits stay clear.
+// ldslint: local-size=64
+kernel void masked_before_a_rotation(global uint *g)
+{
+    local uint a[64];
+    a[get_local_id(0)] = 1;
+    B;
+    uint at = rotate(g[get_global_id(0)] & 0xfcfcfcfc, 8u) & 255;
+    g[get_global_id(0)] = *(local uint *)((local char *)a + at);
+}
