@@ -47,7 +47,7 @@ def test_a_conflict_may_get_better_but_not_worse(check, write, accept):
 def test_a_lost_proof_fails(check, write, accept):
     write("a.cl", CLEAN)
     accept()
-    write("a.cl", CLEAN.replace("tile[i] =", "tile[data[i]] ="))
+    write("a.cl", CLEAN.replace("tile[i] =", "tile[data[i]] = i +"))
     assert check("--isolated").exit_code == 0
     outcome = check()
     assert (outcome.exit_code, codes(outcome)) == (1, ["unproved"])

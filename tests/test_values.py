@@ -25,7 +25,8 @@ def disagreements(expressions, prelude="", locals_="", *, must_know=True):
     count = len(expressions)
     source = (
         f"{prelude}\nkernel void k(global long *out, global const int *in) {{\n"
-        f"local long r[{count}][{ITEMS}]; int lid = get_local_id(0), n = in[0];\n{locals_}\n{stores}"
+        f"local long r[{count}][{ITEMS}]; int lid = get_local_id(0), n = in[0];\n"
+        f"{locals_}\n{stores}"
         f"for (int i = 0; i < {count}; i++) out[i * {ITEMS} + lid] = r[i][lid];\n}}\n"
     )
     arguments = [buffer([0] * count * ITEMS, "long", read_back=True), buffer([-77])]

@@ -36,7 +36,20 @@ class Launcher:
 
     def variant(self, number: int, *, wave: int | None = None) -> Launcher:
         program, follows = self.program.variant(number), self._follows_global
-        return Launcher(program, self.chunk, self.facts, wave or self._wave, follows_global=follows)
+        other = Launcher(
+            program, self.chunk, self.facts, wave or self._wave, follows_global=follows
+        )
+        if self._guesses_only_its_size():
+            # Typing a long body again takes seconds, and would give the same.
+            other.function, other.options = self.function, self.options
+        return other
+
+    def _guesses_only_its_size(self) -> bool:
+        holes = self.program.guesses.missing.values()
+        guessed = {hole.name.removeprefix("struct ") for hole in holes if hole.guess}
+        others = self.program.syntax.outline.reach(self.chunk)[1:]
+        words = [self.chunk.texts[self.chunk.name_at :], *(chunk.words for chunk in others)]
+        return all(guessed.isdisjoint(each) for each in words)
 
     def _stated_shape(self) -> tuple[Shape | None, str]:
         required, hint = map(

@@ -146,7 +146,7 @@ def _piped_source(paths: Sequence[str], stdin_filename: str | None) -> SourceFil
 
 
 def protect_sources(output_file: str | None, results: Sequence[FileResult]) -> None:
-    if output_file is not None:
+    if output_file is not None and output_file != STDIN:
         inputs = (path for result in results for path in (result.filename, *result.dependencies))
         if os.path.realpath(output_file) in map(os.path.realpath, inputs):
             raise UsageError(f"{output_file}: the output would overwrite a file that was checked")
