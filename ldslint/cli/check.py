@@ -90,7 +90,7 @@ def command(
     run = Run(project, None if no_cache else Cache(cache_dir), jobs or available_cores())
     shows_fixes = output_format in ("full", "json", "sarif") and not statistics
     run.fix_effort = "thorough" if fix or diff else "quick" if shows_fixes else "none"
-    piped = _piped_source(paths or (), stdin_filename)
+    piped = piped_source(paths or (), stdin_filename)
     results = gather(run, paths or (), piped)
     protect_sources(output_file, results)
     fixer = Fixer(
@@ -137,7 +137,7 @@ def gather(run: Run, paths: Sequence[str], piped: SourceFile | None = None) -> l
     return results
 
 
-def _piped_source(paths: Sequence[str], stdin_filename: str | None) -> SourceFile | None:
+def piped_source(paths: Sequence[str], stdin_filename: str | None) -> SourceFile | None:
     if STDIN not in paths and stdin_filename is None:
         return None
     if set(paths) - {STDIN}:

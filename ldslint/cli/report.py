@@ -6,7 +6,7 @@ import typer
 
 from ldslint.batch.report import report_of
 from ldslint.batch.run import Run
-from ldslint.cli.check import gather, protect_sources
+from ldslint.cli.check import gather, piped_source, protect_sources
 from ldslint.cli.options import BUILD, FILES, LAUNCH, RULES, TARGET, PathsArgument, with_project
 from ldslint.cli.streams import tell, write_output
 from ldslint.config.project import Project
@@ -32,7 +32,7 @@ def command(
     sources = Sources(run.texts)
     costs = KernelCosts(sources)
     run.observe = costs.observe
-    results = gather(run, paths or ())
+    results = gather(run, paths or (), piped_source(paths or (), None))
     protect_sources(output_file, results)
     report = report_of(results, project)
     write_output(render_page(report, results, costs, sources), output_file)
