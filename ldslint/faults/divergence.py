@@ -66,9 +66,8 @@ def _questions(sync: Sync, everyone: int) -> Iterator[tuple[object, Question]]:
     if parting.conditions or parting.mask != everyone:
 
         def misses(query: Query, parties: list[Party]) -> list[str]:
-            width = query.trace.launch.sub_group_size
-            first, second = (f"(div {query.item(party)} {width})" for party in parties)
-            together = f"(= {first} {second})" if sync.kind == "sub-group-barrier" else "true"
+            apart = query.in_different_runs(parties, query.trace.launch.sub_group_size)
+            together = smt.negation(apart) if sync.kind == "sub-group-barrier" else "true"
             return [query.fails(parting, parties[1]), together]
 
         yield (

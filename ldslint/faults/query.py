@@ -87,6 +87,11 @@ class Query:
         width, height, _ = self.trace.launch.local_size
         return smt.total(0, zip(self.ids(party), (1, width, width * height), strict=True))
 
+    def in_different_runs(self, parties: list[Party], length: int) -> str:
+        """Of `length` consecutive work-items, such as sub-groups or wavefronts."""
+        first, second = (f"(div {self.item(party)} {length})" for party in parties)
+        return f"(distinct {first} {second})"
+
     def in_mask(self, mask: int, party: Party) -> str:
         if party.item is not None:
             return "true" if mask >> party.item & 1 else "false"

@@ -169,9 +169,9 @@ class RaceSearch:
             if phases[0] != phases[1] or not is_shared(phases[0]):
                 same = f"(= {query.value(phases[0], a)} {query.value(phases[1], b)})"
                 sure = smt.all_of(same, query.defined(phases[0], a), query.defined(phases[1], b))
-                yield smt.any_of(_in_different_runs(query, parties, width), sure)
+                yield smt.any_of(query.in_different_runs(parties, width), sure)
             if apart:
-                yield _in_different_runs(query, parties, apart)
+                yield query.in_different_runs(parties, apart)
 
         reaches = (
             Reach(
@@ -281,8 +281,3 @@ def _rewrites_other_part(a: Access, b: Access) -> bool:
         return a.site.components != b.site.components or not a.site.components
     part, other = (a, b) if a.site.vector else (b, a)
     return part.site.vector is not None and other.site.width < part.site.vector.size
-
-
-def _in_different_runs(query: Query, parties: list[Party], length: int) -> str:
-    first, second = (f"(div {query.item(party)} {length})" for party in parties)
-    return f"(distinct {first} {second})"

@@ -12,7 +12,6 @@ from ldslint.source import SourceFile, read_source
 class Headers:
     def __init__(self, main: SourceFile, build: BuildOptions) -> None:
         self.dependencies: dict[str, SourceFile | None] = {}
-        self.found_in_project: dict[str, str] = {}  # by the name that was asked for
         self._main = main
         self._build = build
         self._overlay = {os.path.realpath(source.name): source for source in build.overlay}
@@ -29,7 +28,6 @@ class Headers:
         if found is None:
             return None
         path = str(found) if os.path.isabs(self._main.name) else os.path.relpath(found)
-        self.found_in_project[name] = path
         return self._read(path)
 
     def _read(self, path: str) -> SourceFile | None:
