@@ -5,15 +5,24 @@ from contextlib import suppress
 
 
 def write_atomically(path: str, data: bytes) -> None:
-    """Replace a file, through a link and with its permissions. Raises OSError."""
+    """Replace a user's file, through a link and with its permissions. Raises OSError."""
     target = os.path.realpath(path)
-    temporary = os.path.join(os.path.dirname(target), f".ldslint-{os.urandom(8).hex()}.tmp")
+    try:
+        mode = os.stat(target).st_mode
+    except FileNotFoundError:
+        mode = None
+    replace_file(target, data, mode)
+
+
+def replace_file(path: str, data: bytes, mode: int | None = None) -> None:
+    """Put a new file in place of whatever has this name, even a link. Raises OSError."""
+    temporary = os.path.join(os.path.dirname(path), f".ldslint-{os.urandom(8).hex()}.tmp")
     try:
         with open(temporary, "xb") as file:
             file.write(data)
-        with suppress(FileNotFoundError):
-            os.chmod(temporary, os.stat(target).st_mode)
-        os.replace(temporary, target)
+        if mode is not None:
+            os.chmod(temporary, mode)
+        os.replace(temporary, path)
     finally:
         with suppress(OSError):
             os.unlink(temporary)

@@ -1,5 +1,7 @@
 """The cache may save time, and never change a result."""
 
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -8,6 +10,9 @@ import pytest
 from snippets import CLEAN, RACY, RACY_UNLESS_SYNC, codes, strided
 
 from ldslint.batch import cache, run
+from ldslint.project import clear_cache
+
+TARGET = 'format = 1\nextends = "gcn"\n'
 
 
 @pytest.fixture
@@ -25,7 +30,7 @@ def checked(write, monkeypatch):
 
 
 def entries():
-    return list(Path(cache.FOLDER_NAME).glob("v*/*"))
+    return list(Path(cache.FOLDER_NAME).glob("v*/[0-9a-f]*"))
 
 
 def test_a_second_run_analyzes_only_what_changed(check, write, checked):
@@ -37,7 +42,6 @@ def test_a_second_run_analyzes_only_what_changed(check, write, checked):
     assert "missing-barrier" not in codes(check())
     assert checked[2:] == ["a.cl"]
     assert len(entries()) == 2
-    assert Path(cache.FOLDER_NAME, ".gitignore").read_text() == "*\n"
 
 
 def test_options_and_configuration_are_part_of_the_key(check, write, checked):
@@ -56,10 +60,16 @@ def test_the_installation_is_part_of_the_key(check, write, checked, monkeypatch)
     assert checked == ["a.cl", "a.cl"]
 
 
+def test_the_version_counts_where_sizes_and_dates_stay(monkeypatch):
+    before = cache._installation.__wrapped__()
+    monkeypatch.setattr(cache, "__version__", "99")
+    assert cache._installation.__wrapped__() != before
+
+
 def test_a_target_file_is_part_of_the_key(check, write, checked):
     write("a.cl", strided(1))
     for limit, expected in (65536, []), (2048, ["lds-overflow"]):
-        write("mine.toml", f'format = 1\nextends = "gcn"\nfigures.max_group_bytes = {limit}')
+        write("mine.toml", f"{TARGET}figures.max_group_bytes = {limit}")
         assert codes(check("--target", "mine.toml")) == expected
 
 
@@ -79,6 +89,45 @@ def test_a_header_that_appears_changes_or_goes(check, write, checked, header):
     assert len(checked) == 4
 
 
+def test_a_header_that_cannot_be_read_is_not_a_missing_one(check, write, checked):
+    def agrees_with_a_fresh_run():
+        return check("-I.hidden") == check("-I.hidden", "--no-cache")
+
+    write("a.cl", '#include "sync.h"\n' + CLEAN)
+    assert agrees_with_a_fresh_run()
+    header = write(".hidden/sync.h", b"\0binary")
+    assert agrees_with_a_fresh_run()
+    header.unlink()
+    assert agrees_with_a_fresh_run()
+
+
+def test_a_link_to_a_header_that_comes_to_life(check, write, checked):
+    write("a.cl", '#include "sync.h"\n' + RACY_UNLESS_SYNC)
+    Path("far").mkdir()
+    Path("far/sync.h").symlink_to("generated.h")
+    check()
+    write("far/generated.h", "#define SYNC\n")
+    assert codes(check()) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("mine.toml", TARGET + "figures.max_group_bytes = 16"), ("far/sync.h", "#define SYNC\n")],
+)
+def test_an_edit_during_a_run_is_seen_by_the_next(check, write, checked, monkeypatch, name, text):
+    def check_then_edit(*arguments, real=run.check_file):
+        result = real(*arguments)
+        write(name, text)
+        clear_cache()  # what a worker has listed, its parent has not
+        return result
+
+    write("a.cl", '#include "sync.h"\n' + RACY_UNLESS_SYNC)
+    write("mine.toml", TARGET)
+    monkeypatch.setattr(run, "check_file", check_then_edit)
+    before = check("--target", "mine.toml")
+    assert check("--target", "mine.toml") == check("--target", "mine.toml", "--no-cache") != before
+
+
 @pytest.mark.parametrize(
     "damage",
     [
@@ -93,6 +142,41 @@ def test_a_damaged_entry_is_ignored(check, write, checked, damage):
     [entry] = entries()
     entry.write_bytes(damage(entry.read_bytes()))
     assert check("a.cl") == first
+
+
+@pytest.mark.parametrize("make", [os.mkfifo, lambda entry: entry.symlink_to("../../notes.txt")])
+def test_an_entry_that_is_no_plain_file_is_replaced(check, write, checked, make):
+    notes = write("notes.txt", "mine")
+    first = check(write("a.cl", RACY))
+    [entry] = entries()
+    entry.unlink()
+    make(entry)
+    assert check("a.cl") == check("a.cl") == first
+    assert (len(checked), notes.read_text()) == (2, "mine")
+
+
+def test_a_kill_in_mid_write_leaves_a_cache_that_works_and_git_ignores(check, write, checked):
+    write("a.cl", RACY)
+    script = (
+        "import os; from ldslint.cli.app import run\n"
+        f"os.replace = lambda *_: os.kill(os.getpid(), {signal.SIGKILL:d})\n"
+        "run(['check'])"
+    )
+    assert subprocess.run([sys.executable, "-c", script]).returncode == -signal.SIGKILL
+    assert check() == check() == check("--no-cache")
+    assert len(checked) == 2
+    subprocess.run(["git", "init", "-q"], check=True)
+    assert subprocess.check_output(["git", "status", "--porcelain"]) == b"?? a.cl\n"
+
+
+def test_concurrent_runs_share_a_cache(cli, write, checked):
+    for name in "abcd":
+        write(f"{name}.cl", RACY)
+    command = [sys.executable, "-m", "ldslint", "check", "--jobs", "1"]
+    runs = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(3)]
+    outputs = {each.communicate()[0] for each in runs}
+    assert outputs == {cli("check", "--jobs", "1").stdout}
+    assert (checked, len(entries())) == ([], 4)
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(check, write, checked):

@@ -9,6 +9,7 @@ from typing import Any
 
 from ldslint.config import values
 from ldslint.config.compiler_flags import read_flags, split_flags
+from ldslint.hardware import is_target_file
 from ldslint.settings import UsageError
 from ldslint.suggestions import unknown
 
@@ -107,9 +108,7 @@ def _targets(names: tuple[str, ...], folder: str) -> tuple[str, ...]:
 
     if not names:
         raise ValueError("needs at least one target")
-    targets = tuple(
-        _path(folder, name) if name.lower().endswith(".toml") else name for name in names
-    )
+    targets = tuple(_path(folder, name) if is_target_file(name) else name for name in names)
     for target in targets:
         resolve_target(target)
     return targets

@@ -5,6 +5,7 @@ from functools import cache
 from math import prod
 from pathlib import Path
 
+from ldslint.hardware import is_target_file
 from ldslint.hardware.description import Target
 from ldslint.hardware.target_file import read_target
 from ldslint.settings import Shape, UsageError
@@ -17,7 +18,7 @@ _DATA = Path(__file__).with_name("data")
 
 def resolve_target(name_or_path: str) -> Target:
     """Raises `UsageError` for an unknown name or a faulty file."""
-    if name_or_path.lower().endswith(".toml"):
+    if is_target_file(name_or_path):
         return read_target(Path(name_or_path), _by_name)
     return _by_name(name_or_path)
 
