@@ -42,6 +42,7 @@ class HostFacts:
 
     local_size: Shape | None = None
     local_size_from: str = "option"  # comment, option or config
+    overrules_comment: bool = False  # `local_size` holds even where a comment states another
     num_groups: Shape | None = None
     args: Mapping[str, int] = field(default_factory=dict)  # `n`, or a field: `info.dims[0]`
     local_args: Mapping[str, int] = field(default_factory=dict)  # bytes

@@ -122,3 +122,10 @@ def test_wrong_usage_names_the_option(cli, options):
     outcome = cli("tune", "-", *options.split(), stdin=UNTILED)
     assert outcome.exit_code == 2
     assert options.split()[0] in outcome.stderr
+
+
+def test_a_shape_overrules_a_comment_in_a_host_s_string(cli, write):
+    lines = "".join(f'"{line}\\n"\n' for line in TILED.splitlines())
+    host = write("host.c", f"const char *source =\n{lines};")
+    outcome = cli("tune", host, "--shape=4,4", "--shape-macros=W,H", "--output-format=json")
+    assert [(c["valid"], c["global_loads"]) for c in outcome.json()["candidates"]] == [(True, 36)]

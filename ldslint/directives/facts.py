@@ -11,16 +11,21 @@ KERNEL_FACTS = frozenset({"local-size", "local-arg", "arg", "assume"})
 
 def with_file_directives(source: SourceFile, settings: Settings) -> Settings:
     """Adds the file's `define` directives, but for macros that the settings name already."""
-    given = {name.partition("(")[0] for name, _ in settings.build.defines}
+    given = {_macro_name(name) for name, _ in settings.build.defines}
     defines = tuple(
         directive.value
         for directive in directives_in(source)
-        if directive.keyword == "define" and directive.value[0].partition("(")[0] not in given
+        if directive.keyword == "define" and _macro_name(directive.value[0]) not in given
     )
     if not defines:
         return settings
     build = replace(settings.build, defines=defines + settings.build.defines)
     return replace(settings, build=build)
+
+
+def _macro_name(spelling: str) -> str:
+    """Without the parameters of `F(x)`."""
+    return spelling.partition("(")[0]
 
 
 def host_facts(settings: Settings, name: str, whole: Span, previous_end: int) -> HostFacts:
@@ -31,7 +36,7 @@ def host_facts(settings: Settings, name: str, whole: Span, previous_end: int) ->
             continue
         value = directive.value
         match directive.keyword:
-            case "local-size":
+            case "local-size" if not facts.overrules_comment:
                 facts = replace(facts, local_size=value, local_size_from="comment")
             case "local-arg":
                 facts = replace(facts, local_args={**facts.local_args, value[0]: value[1]})

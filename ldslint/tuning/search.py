@@ -11,7 +11,7 @@ from ldslint.engine.terms import subterms
 from ldslint.settings import Shape, UsageError
 from ldslint.source import SourceFile
 from ldslint.tuning.ranking import Ranked, ranked
-from ldslint.tuning.trials import Trial, config_of, run_trial, traced_kernel
+from ldslint.tuning.trials import Trial, config_of, run_trial, traced_kernel, with_size
 
 _MOST_TRIALS = 1000
 _USUAL_SHAPES: Mapping[int, tuple[Shape, ...]] = {
@@ -56,7 +56,7 @@ def tune(
 
 def _usual_shapes(source: SourceFile, kernel: KernelAnalysis) -> Sequence[Shape]:
     """For as many dimensions as its addresses use, which shows in a group that has all three."""
-    host = replace(kernel.settings.host, local_size=(2, 2, 2))
+    host = with_size(kernel.settings.host, (2, 2, 2))
     traced = traced_kernel(source, replace(kernel.settings, host=host, kernels=(kernel.name,)))
     trace = traced.trace if traced else None
     accesses = [*trace.accesses, *trace.global_accesses] if trace else []

@@ -11,13 +11,12 @@ from ldslint.costs.footprint import known_sizes
 from ldslint.costs.sites import Totals, site_costs, total_of
 from ldslint.costs.traffic import Traffic, traffic_of
 from ldslint.diagnostics import Verdict
-from ldslint.directives.syntax import directives_in
 from ldslint.embedded import programs_in
 from ldslint.engine.terms import ARGUMENT, leaves
 from ldslint.engine.trace import Trace
 from ldslint.hardware.occupancy import Occupancy, occupancy
 from ldslint.hardware.targets import Target, size_misfits
-from ldslint.settings import Settings, Shape, UsageError, shape_text
+from ldslint.settings import HostFacts, Settings, Shape, UsageError, shape_text
 from ldslint.source import SourceFile
 
 # Shapes compare fairly only on the same problem, so a loop's unknown length gets this value.
@@ -55,7 +54,6 @@ class Candidate:
 def run_trial(
     source: SourceFile, config: FileConfig, trial: Trial, targets: tuple[Target, ...]
 ) -> Iterator[Candidate]:
-    source = _with_size(source, trial.shape) if trial.shape else source
     config = config_of(trial, config)
     settings = config.variants[0].settings
     result = check_file(source, config)
@@ -96,7 +94,7 @@ def config_of(trial: Trial, config: FileConfig) -> FileConfig:
     settings = config.variants[0].settings
     host = settings.host_by_kernel.get(trial.kernel or "", settings.host)
     if trial.shape:
-        host = replace(host, local_size=trial.shape, local_size_from="option")
+        host = with_size(host, trial.shape)
     build = replace(settings.build, defines=(*settings.build.defines, *trial.defines.items()))
     kernels = (trial.kernel,) if trial.kernel else settings.kernels
     settings = replace(settings, build=build, host=host, host_by_kernel={}, kernels=kernels)
@@ -105,14 +103,9 @@ def config_of(trial: Trial, config: FileConfig) -> FileConfig:
     return replace(config, variants=variants, selection=selection, fix_effort="none")
 
 
-def _with_size(source: SourceFile, shape: Shape) -> SourceFile:
-    """A comment that states the size would overrule the trial's, so it is rewritten in a copy."""
-    new = f"local-size={shape_text(shape)}"
-    for directive in reversed(directives_in(source)):
-        if directive.keyword == "local-size":
-            start, end = directive.span.start, directive.span.end
-            source = replace(source, text=source.text[:start] + new + source.text[end:])
-    return source
+def with_size(host: HostFacts, shape: Shape) -> HostFacts:
+    """Only `reqd_work_group_size` stands against a size that is being tried."""
+    return replace(host, local_size=shape, local_size_from="option", overrules_comment=True)
 
 
 def _loop_bounds(trace: Trace | None) -> list[str]:
