@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from hashlib import blake2b
 from itertools import chain
 from typing import TYPE_CHECKING
 
 from ldslint.config.resolved import FileConfig
-from ldslint.diagnostics import RANK, Diagnostic, KernelSummary, Place
+from ldslint.diagnostics import RANK, Diagnostic, KernelSummary, Place, reading_order
+from ldslint.digests import digest
 from ldslint.duplicates import without_duplicates
 from ldslint.fixes import FIXABLE
 from ldslint.rules import RULE_NAMES, load_rule
@@ -50,16 +51,107 @@ def check_file(
 ) -> FileResult:
     """Check each program in the file under each variant. `observe` is shown every analysis."""
     allow_deep_recursion()
-    result = FileResult(source.name)
-    try:
-        _check_programs(source, config, observe, result)
-    except Exception as error:
-        _record(error, result)
-    result.diagnostics.sort(key=reading_order)
-    return result
+    check = _Check(config, observe, FileResult(source.name))
+    check.file(source)
+    check.result.diagnostics.sort(key=reading_order)
+    return check.result
 
 
-def summarize(kernel: KernelAnalysis, variant: str | None = None) -> KernelSummary:
+@dataclass(frozen=True)
+class _Check:
+    """Fills in one result. The analysis is imported late, since a cached run needs none of it."""
+
+    config: FileConfig
+    observe: Callable[[FileAnalysis], None] | None
+    result: FileResult
+
+    def file(self, source: SourceFile) -> None:
+        from ldslint.embedded import programs_in
+
+        with self._containing_failure():
+            for program in programs_in(source):
+                with self._containing_failure():
+                    self.result.diagnostics += self._program(program)
+
+    def _program(self, program: SourceFile) -> list[Diagnostic]:
+        from ldslint.analysis.pipeline import analyze
+
+        analyses, by_variant = [], []
+        for variant in self.config.variants:
+            analysis = analyze(program, self.config.settings_of(variant))
+            for path, found in analysis.program.dependencies.items():
+                self.result.dependencies[path] = digest(found.text) if found else None
+            analyses.append(analysis)
+            by_variant.append(self._diagnose(analysis, variant.name))
+            if self.observe:
+                self.observe(analysis)
+        diagnostics = _merge_variants(by_variant)
+        if mistakes := _mistaken_directives(analyses):
+            self.result.errors += mistakes
+            return diagnostics  # A fix might edit what a directive was meant to accept.
+        return self._with_fixes(diagnostics, analyses)
+
+    def _diagnose(self, analysis: FileAnalysis, variant: str | None) -> list[Diagnostic]:
+        from ldslint.directives import suppress
+
+        selected = analysis.settings.rules or frozenset()
+        rules = [load_rule(name) for name in RULE_NAMES if name in selected]
+        found = [each for rule in rules if rule.check_file for each in rule.check_file(analysis)]
+        for kernel in analysis.kernels:
+            with self._containing_failure(f"in `{kernel.name}`: "):
+                self.result.kernels.append(_summary(kernel, variant))
+                self.result.fitting_facts.update(_fitting_facts(kernel))
+                for rule in rules:
+                    if rule.check_kernel:
+                        found += _in_kernel(rule.check_kernel(kernel), kernel)
+        by_kernel: dict[str | None, list[Diagnostic]] = {}
+        # Suppress before merging: silencing a fault for one kernel must not hide it in another.
+        for each in suppress(found, analysis, selected):
+            if each.code not in self.config.ignored_by_kernel.get(each.kernel or "", ()):
+                configured = _as_configured(each, self.config, variant)
+                by_kernel.setdefault(each.kernel, []).append(configured)
+        return list(chain(*without_duplicates(list(by_kernel.values()))))
+
+    def _with_fixes(
+        self, diagnostics: list[Diagnostic], analyses: Sequence[FileAnalysis]
+    ) -> list[Diagnostic]:
+        effort = self.config.fix_effort
+        if effort == "none" or all(d.code not in FIXABLE for d in diagnostics):
+            return diagnostics
+        try:
+            from ldslint.fixes.attach import with_fixes
+
+            return with_fixes(diagnostics, analyses, self.config)
+        except Exception as error:
+            cause = internal_fault(error)
+            if effort == "thorough":  # otherwise nobody asked, and the findings are whole
+                self.result.errors.append(f"while looking for a fix: {cause}")
+            return diagnostics
+
+    @contextmanager
+    def _containing_failure(self, context: str = "") -> Iterator[None]:
+        """A failure in the block becomes an error of the result, and the check goes on."""
+        try:
+            yield
+        except Exception as error:
+            cause = str(error) if isinstance(error, UsageError) else internal_fault(error)
+            if context + cause not in self.result.errors:
+                self.result.errors.append(context + cause)
+
+
+def _mistaken_directives(analyses: Sequence[FileAnalysis]) -> list[str]:
+    from ldslint.directives import mistakes_in
+
+    sources = (
+        source
+        for analysis in analyses
+        for source in (analysis.source, *filter(None, analysis.program.dependencies.values()))
+    )
+    mistakes = (mistake for source in sources for mistake in mistakes_in(source, RULE_NAMES))
+    return list(dict.fromkeys(map(str, mistakes)))
+
+
+def _summary(kernel: KernelAnalysis, variant: str | None) -> KernelSummary:
     from ldslint.costs.sites import count_exact
 
     trace = kernel.trace
@@ -75,81 +167,6 @@ def summarize(kernel: KernelAnalysis, variant: str | None = None) -> KernelSumma
         races=kernel.verdict,
         variant=variant,
     )
-
-
-def reading_order(diagnostic: Diagnostic) -> tuple[Place, int, str]:
-    return diagnostic.place, -RANK[diagnostic.severity], diagnostic.code
-
-
-def digest(text: str) -> str:
-    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
-
-
-def _check_programs(
-    source: SourceFile,
-    config: FileConfig,
-    observe: Callable[[FileAnalysis], None] | None,
-    result: FileResult,
-) -> None:
-    from ldslint.analysis.pipeline import analyze
-    from ldslint.embedded import programs_in
-
-    for program in programs_in(source):
-        analyses, by_variant = [], []
-        for variant in config.variants:
-            analysis = analyze(program, config.settings_of(variant))
-            for path, found in analysis.program.dependencies.items():
-                result.dependencies[os.fspath(path)] = digest(found.text) if found else None
-            analyses.append(analysis)
-            by_variant.append(_diagnose(analysis, config, variant.name, result))
-            if observe:
-                observe(analysis)
-        result.diagnostics += _with_fixes(_merge_variants(by_variant), analyses, config, result)
-
-
-def _with_fixes(
-    diagnostics: list[Diagnostic],
-    analyses: Sequence[FileAnalysis],
-    config: FileConfig,
-    result: FileResult,
-) -> list[Diagnostic]:
-    if config.fix_effort == "none" or all(d.code not in FIXABLE for d in diagnostics):
-        return diagnostics
-    try:
-        from ldslint.fixes.attach import with_fixes
-
-        return with_fixes(diagnostics, analyses, config)
-    except Exception as error:
-        cause = internal_fault(error)
-        if config.fix_effort == "thorough":  # otherwise nobody asked, and the findings are whole
-            result.errors.append(f"while looking for a fix: {cause}")
-        return diagnostics
-
-
-def _diagnose(
-    analysis: FileAnalysis, config: FileConfig, variant: str | None, result: FileResult
-) -> list[Diagnostic]:
-    from ldslint.directives import suppress
-
-    selected = analysis.settings.rules or frozenset()
-    rules = [load_rule(name) for name in RULE_NAMES if name in selected]
-    found = [each for rule in rules if rule.check_file for each in rule.check_file(analysis)]
-    for kernel in analysis.kernels:
-        try:
-            result.kernels.append(summarize(kernel, variant))
-            result.fitting_facts.update(_fitting_facts(kernel))
-            for rule in rules:
-                if rule.check_kernel:
-                    found += _in_kernel(rule.check_kernel(kernel), kernel)
-        except Exception as error:
-            _record(error, result, f"in `{kernel.name}`: ")
-    by_kernel: dict[str | None, list[Diagnostic]] = {}
-    # Suppress before merging: silencing a fault for one kernel must not hide it in another.
-    for diagnostic in suppress(found, analysis, selected):
-        if diagnostic.code not in config.ignored_by_kernel.get(diagnostic.kernel or "", ()):
-            configured = _as_configured(diagnostic, config, variant)
-            by_kernel.setdefault(diagnostic.kernel, []).append(configured)
-    return list(chain(*without_duplicates(list(by_kernel.values()))))
 
 
 def _fitting_facts(kernel: KernelAnalysis) -> Iterator[str]:
@@ -193,8 +210,3 @@ def _merge_variants(by_variant: Sequence[Sequence[Diagnostic]]) -> list[Diagnost
     needed = set.union(*each) - set.intersection(*each)
     merged = chain(*without_duplicates(by_variant))
     return [d for d in merged if (d.place, d.message) not in needed]
-
-
-def _record(error: Exception, result: FileResult, context: str = "") -> None:
-    cause = str(error) if isinstance(error, UsageError) else internal_fault(error)
-    result.errors.append(context + cause)

@@ -58,6 +58,10 @@ class Diagnostic:
     fix: Fix | None = None
 
 
+def reading_order(diagnostic: Diagnostic) -> tuple[Place, int, str]:
+    return diagnostic.place, -RANK[diagnostic.severity], diagnostic.code
+
+
 @dataclass(frozen=True)
 class KernelSummary:
     name: str

@@ -2,9 +2,9 @@
 
 import pytest
 
-from ldslint.directives import host_facts, with_file_directives
+from ldslint.directives import host_facts, mistakes_in, with_file_directives
 from ldslint.directives.syntax import directives_in
-from ldslint.settings import BuildOptions, HostFacts, Settings, UsageError
+from ldslint.settings import BuildOptions, HostFacts, Settings
 from ldslint.source import SourceFile, Span
 
 
@@ -50,9 +50,11 @@ def test_forms(text, expected):
     ],
 )
 def test_a_malformed_directive_is_a_located_error(directive, message):
-    with pytest.raises(UsageError, match=r"^k\.cl:2:15: ") as error:
-        read(f"\n  // ldslint: {directive}")
-    assert message in str(error.value)
+    source = SourceFile("k.cl", f"\n  // ldslint: {directive}")
+    [mistake] = map(str, mistakes_in(source, ()))
+    assert mistake.startswith("k.cl:2:15: ")
+    assert message in mistake
+    assert directives_in(source) == []
 
 
 def test_the_command_line_beats_a_define():
@@ -163,3 +165,25 @@ def test_an_unknown_rule_suggests_the_nearest(cli, write):
     assert "k.cl:1:13: unknown rule `missing-barier`; did you mean `missing-barrier`?" in (
         outcome.stderr
     )
+
+
+def test_each_mistake_is_told_and_costs_only_its_own_directive(check, write):
+    write("k.h", "// ldslint:\n")
+    first = flip(above="local_size=64", load=f"ignore[typo, {RACE}]")
+    outcome = check(write("k.cl", f'#include "k.h"\n{first}{flip().replace("flip", "flop")}'))
+    report = outcome.json()
+    assert (outcome.exit_code, len(report["errors"]), len(report["kernels"])) == (2, 3, 2)
+    assert [(d["code"], d["kernel"]) for d in report["diagnostics"]] == [(RACE, "flop")]
+
+
+def test_a_mistaken_suppression_keeps_fixes_away(cli, write):
+    text = flip(load="ignore[missing-barier]")
+    assert cli("check", "--fix", path := write("k.cl", text)).exit_code == 2
+    assert path.read_text() == text
+
+
+def test_a_bad_program_in_a_host_file_spares_the_next(check, write):
+    first, second = flip(above="arg absent=1"), flip().replace("flip", "flop")
+    outcome = check(write("host.py", f'a = """{first}"""\nb = """{second}"""\n'))
+    assert outcome.exit_code == 2
+    assert "flop" in [d["kernel"] for d in outcome.json()["diagnostics"]]

@@ -9,8 +9,9 @@ from functools import cache
 from importlib.util import find_spec
 
 from ldslint import __version__
-from ldslint.checker import FileResult, digest
+from ldslint.checker import FileResult
 from ldslint.config.resolved import FileConfig
+from ldslint.digests import digest
 from ldslint.hardware import is_target_file
 from ldslint.project import files_by_name, project_root
 from ldslint.records import diagnostic_from, diagnostic_record, kernel_from, kernel_record

@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from ldslint.batch.baseline import apply_baselines
 from ldslint.batch.run import Run
-from ldslint.checker import FileResult, digest
+from ldslint.checker import FileResult
 from ldslint.diagnostics import RANK, Diagnostic
+from ldslint.digests import digest
 from ldslint.fixes.candidate import Change
 from ldslint.fixes.patch import Patch
 from ldslint.source import SourceError, SourceFile, Span, read_source

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from ldslint.checker import FileResult, reading_order
+from ldslint.checker import FileResult
 from ldslint.config.project import Project
-from ldslint.diagnostics import RANK, Diagnostic, KernelSummary
+from ldslint.diagnostics import RANK, Diagnostic, KernelSummary, reading_order
 from ldslint.duplicates import without_duplicates
 
 

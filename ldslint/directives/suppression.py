@@ -10,10 +10,8 @@ from typing import TYPE_CHECKING
 
 from ldslint.diagnostics import Diagnostic, Place
 from ldslint.directives.facts import KERNEL_FACTS
-from ldslint.directives.syntax import Directive, comments_in, directives_in, error_at
-from ldslint.rules import RULE_NAMES
+from ldslint.directives.syntax import Directive, comments_in, directives_in
 from ldslint.source import FILLER, SourceFile
-from ldslint.suggestions import unknown
 
 if TYPE_CHECKING:
     from ldslint.analysis.results import FileAnalysis, KernelAnalysis
@@ -59,10 +57,7 @@ class _Layout:
         source = self.directives[0].span.source
         pieces, end = [], 0
         for comment in comments_in(source):
-            pieces += [
-                source.code[end : comment.start],
-                " " * (comment.end - comment.start),
-            ]
+            pieces += [source.code[end : comment.start], " " * (comment.end - comment.start)]
             end = comment.end
         return "".join([*pieces, source.code[end:]]).replace(FILLER, " ")
 
@@ -106,10 +101,10 @@ def suppress(
     sources = {source.name: source for source in (*headers, analysis.source)}
     layouts = {name: _Layout(source, analysis) for name, source in sources.items()}
     silencers = [
-        layout.silencer(_with_known_rules(directive))
+        layout.silencer(directive)
         for layout in layouts.values()
         for directive in layout.directives
-        if directive.keyword.endswith("ignore")
+        if directive.is_suppression
     ]
 
     def unsilenced(candidates: Iterable[Diagnostic]) -> list[Diagnostic]:
@@ -122,13 +117,6 @@ def suppress(
         layout = layouts[analysis.source.name]
         kept += unsilenced(_idle_directives(layout, silencers, selected_rules))
     return kept
-
-
-def _with_known_rules(directive: Directive) -> Directive:
-    for name in directive.value:
-        if name not in RULE_NAMES:
-            raise error_at(directive.span, unknown("rule", name, RULE_NAMES))
-    return directive
 
 
 def _saw_everything(analysis: FileAnalysis, found: list[Diagnostic]) -> bool:

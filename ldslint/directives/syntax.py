@@ -1,12 +1,12 @@
 """Finds the directives in a file's comments and reads their arguments."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ldslint.embedded import unwrap
-from ldslint.settings import Shape, UsageError
+from ldslint.settings import Shape
 from ldslint.source import FILLER, SourceFile, Span
 from ldslint.suggestions import unknown
 
@@ -33,10 +33,21 @@ class Directive(NamedTuple):
     span: Span
     comment: Span
 
+    @property
+    def is_suppression(self) -> bool:
+        """If so, its value is the names of rules."""
+        return self.keyword.endswith("ignore")
 
-def error_at(span: Span, message: str) -> UsageError:
-    at = span.location
-    return UsageError(f"{span.source.name}:{at.row}:{at.column}: {message}")
+
+class Mistake(NamedTuple):
+    """A directive that cannot be followed."""
+
+    span: Span
+    message: str
+
+    def __str__(self) -> str:
+        at = self.span.location
+        return f"{self.span.source.name}:{at.row}:{at.column}: {self.message}"
 
 
 def _groups(pattern: str, text: str) -> tuple[str, ...]:
@@ -95,15 +106,15 @@ _FORMS: dict[str, tuple[Callable[[str], Any], str]] = {
 }
 
 
-def _read(text: str, span: Span, comment: Span) -> Directive:
+def _read(text: str, span: Span, comment: Span) -> Directive | Mistake:
     keyword = _KEYWORD.findall(text)[0]
     if keyword not in _FORMS:
-        raise error_at(span, unknown("directive", keyword or text, _FORMS))
+        return Mistake(span, unknown("directive", keyword or text, _FORMS))
     reader, form = _FORMS[keyword]
     try:
         return Directive(keyword, reader(text[len(keyword) :].strip()), span, comment)
     except ValueError:
-        raise error_at(span, f"cannot read the directive `{text}`; write `{form}`") from None
+        return Mistake(span, f"cannot read the directive `{text}`; write `{form}`")
 
 
 def comments_in(source: SourceFile) -> Iterator[Span]:
@@ -112,20 +123,35 @@ def comments_in(source: SourceFile) -> Iterator[Span]:
             yield Span(source, *match.span())
 
 
-def directives_in(source: SourceFile) -> tuple[Directive, ...]:
-    """In the order of the text. Raises `UsageError` at the first that is malformed."""
-    return _scan(source) if "ldslint:" in source.code else ()
+def directives_in(source: SourceFile) -> list[Directive]:
+    """The well-formed ones, in the order of the text."""
+    return [found for found in _scan(source) if isinstance(found, Directive)]
+
+
+def mistakes_in(source: SourceFile, rules: Collection[str]) -> Iterator[Mistake]:
+    """The malformed directives, and each name in a suppression that is none of `rules`."""
+    for found in _scan(source):
+        if isinstance(found, Mistake):
+            yield found
+        elif found.is_suppression:
+            for name in found.value:
+                if name not in rules:
+                    yield Mistake(found.span, unknown("rule", name, rules))
+
+
+def _scan(source: SourceFile) -> tuple[Directive | Mistake, ...]:
+    return _read_comments(source) if "ldslint:" in source.code else ()
 
 
 @lru_cache(maxsize=16)
-def _scan(source: SourceFile) -> tuple[Directive, ...]:
+def _read_comments(source: SourceFile) -> tuple[Directive | Mistake, ...]:
     source = unwrap(source)
-    found = []
+    found: list[Directive | Mistake] = []
     for comment in comments_in(source):
         for line in _DIRECTIVES.finditer(source.code, comment.start, comment.end):
             parts = list(_ONE_DIRECTIVE.finditer(source.code, *line.span(1)))
             if not parts:
-                raise error_at(comment, "`ldslint:` is followed by no directive")
+                found.append(Mistake(comment, "`ldslint:` is followed by no directive"))
             for part in parts:
                 span = Span(source, *part.span())
                 found.append(_read(part[0].replace(FILLER, ""), span, comment))

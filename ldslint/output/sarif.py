@@ -11,8 +11,8 @@ from urllib.parse import quote
 from ldslint import __version__
 from ldslint.batch.report import Report
 from ldslint.batch.texts import Texts
-from ldslint.checker import digest
 from ldslint.diagnostics import Diagnostic, Fix, Place
+from ldslint.digests import digest
 from ldslint.output.paths import repository_path
 from ldslint.output.text import headline, printable, remarks
 from ldslint.rules import RULE_NAMES, all_rules

@@ -1,0 +1,7 @@
+"""A short name for a text, which is the same in every process."""
+
+from hashlib import blake2b
+
+
+def digest(text: str) -> str:
+    return blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
