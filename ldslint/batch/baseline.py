@@ -66,7 +66,10 @@ def apply_baselines(
 
 
 def write_baselines(results: Sequence[FileResult], project: Project, texts: Texts) -> list[str]:
-    """Accept all that was found. What a baseline holds for other files stays."""
+    """Accept all that was found. What a baseline holds for other files stays.
+
+    Returns the paths written: none if a file could not be checked.
+    """
     groups = _by_baseline(results, project)
     if not groups:
         raise UsageError("--write-baseline needs a file: pass --baseline, or configure `baseline`")

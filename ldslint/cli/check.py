@@ -2,9 +2,9 @@
 
 import os
 import sys
-from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 import typer
@@ -12,11 +12,10 @@ import typer
 from ldslint.batch.baseline import apply_baselines, write_baselines
 from ldslint.batch.cache import FOLDER_NAME, Cache
 from ldslint.batch.fixing import Fixer
-from ldslint.batch.report import report_of
+from ldslint.batch.report import Report, report_of
 from ldslint.batch.run import Run, available_cores
 from ldslint.checker import FileResult
-from ldslint.cli.diffs import write_diff
-from ldslint.cli.idle_facts import warn_of_idle_facts
+from ldslint.cli.inputs import check_inputs, gather, piped_source, protect_sources
 from ldslint.cli.options import (
     BUILD,
     FAILURE,
@@ -30,12 +29,16 @@ from ldslint.cli.options import (
     PathsArgument,
     with_project,
 )
-from ldslint.cli.progress import progress_bar
-from ldslint.cli.streams import STDIN, read_input, tell, use_color, write_bytes, write_output
+from ldslint.cli.streams import is_stdout, is_terminal, tell, use_color, write_bytes, write_output
 from ldslint.config.project import Project
+from ldslint.output.diff import diff_bytes, diff_text
 from ldslint.output.formats import Format, render
+from ldslint.output.summary import fixes_text
+from ldslint.output.text import plural
 from ldslint.settings import UsageError
 from ldslint.source import SourceFile
+
+_SHOW_FIXES = ("full", "json", "sarif")  # for other formats, none are looked for
 
 
 @with_project(BUILD, LAUNCH, TARGET, RULES, FAILURE, FILES)
@@ -88,36 +91,28 @@ def command(
         raise UsageError("--write-baseline does not go with --fix or --diff")
     cache_dir = cache_dir or os.path.join(project.root_for(None), FOLDER_NAME)
     run = Run(project, None if no_cache else Cache(cache_dir), jobs or available_cores())
-    shows_fixes = output_format in ("full", "json", "sarif") and not statistics
-    run.fix_effort = "thorough" if fix or diff else "quick" if shows_fixes else "none"
-    piped = piped_source(paths or (), stdin_filename)
-    results = gather(run, paths or (), piped)
+    if fix or diff:
+        run.fix_effort = "thorough"
+    elif statistics or output_format not in _SHOW_FIXES:
+        run.fix_effort = "none"
+    paths = paths or []
+    piped = piped_source(paths, stdin_filename)
+    results = gather(run, paths, piped)
     protect_sources(output_file, results)
-    fixer = Fixer(
-        run,
-        check=lambda: run.check_source(piped) if piped else run.check_paths(paths or [os.curdir]),
-        unsafe=unsafe_fixes,
-        only=piped.name if piped else None,
-    )
+
+    recheck = partial(check_inputs, run, paths, piped)
+    fixer = Fixer(run, recheck, unsafe=unsafe_fixes, only=piped.name if piped else None)
     if fix or diff:
         results = fixer.settle(results)
     if fix and not diff:
-        if piped:
-            write_bytes(run.texts.edited.get(os.path.realpath(piped.name), piped).encoded)
-        else:
-            results = fixer.write(results)
-    if write_baseline:
-        for path in write_baselines(results, project, run.texts):
-            tell("note", f"wrote the baseline {path}")
-    baselined = 0
-    if not (write_baseline and any(result.errors for result in results)):
-        results, baselined = apply_baselines(results, project, run.texts)
-    report = replace(report_of(results, project, baselined), fixed=fixer.count)
+        results = _write_fixes(fixer, results, piped)
+    report = replace(_against_baseline(run, results, write_baseline), fixed=fixer.count)
+
     for error in report.errors:
         tell("error", error)
     colored = use_color(color, output_file)
     if diff:
-        write_diff(fixer, output_file, colored)
+        _write_diff(fixer, output_file, colored)
         failed = fixer.count > 0
     else:
         text = render(report, run.texts, output_format, color=colored, statistics=statistics)
@@ -127,26 +122,32 @@ def command(
     raise typer.Exit(2 if report.errors else int(failed and not exit_zero))
 
 
-def gather(run: Run, paths: Sequence[str], piped: SourceFile | None = None) -> list[FileResult]:
-    """Check what the command line names, keeping the user informed."""
-    with progress_bar() as run.progress:
-        results = run.check_source(piped) if piped else run.check_paths(paths or [os.curdir])
-    warn_of_idle_facts(run.project, results)
-    for remark in run.remarks:
-        tell("note", remark)
+def _write_fixes(
+    fixer: Fixer, results: list[FileResult], piped: SourceFile | None
+) -> list[FileResult]:
+    """To the files; or, for standard input, the whole source to standard output."""
+    if piped is None:
+        return fixer.write(results)
+    write_bytes(fixer.run.texts.source(piped.name).encoded)
     return results
 
 
-def piped_source(paths: Sequence[str], stdin_filename: str | None) -> SourceFile | None:
-    if STDIN not in paths and stdin_filename is None:
-        return None
-    if set(paths) - {STDIN}:
-        raise UsageError("standard input cannot be checked together with other paths")
-    return read_input(STDIN, stdin_filename)
+def _write_diff(fixer: Fixer, path: str | None, color: bool) -> None:
+    changed = fixer.changed
+    if color or (is_stdout(path) and is_terminal(sys.stdout)):
+        write_output("".join(diff_text(old, new, color) for old, new in changed), path)
+    else:
+        write_bytes(b"".join(diff_bytes(old, new) for old, new in changed), path)
+    if changed:
+        tell("note", f"would apply {fixes_text(fixer.count)} to {plural(len(changed), 'file')}")
 
 
-def protect_sources(output_file: str | None, results: Sequence[FileResult]) -> None:
-    if output_file is not None and output_file != STDIN:
-        inputs = (path for result in results for path in (result.filename, *result.dependencies))
-        if os.path.realpath(output_file) in map(os.path.realpath, inputs):
-            raise UsageError(f"{output_file}: the output would overwrite a file that was checked")
+def _against_baseline(run: Run, results: list[FileResult], write_first: bool) -> Report:
+    if write_first:
+        written = write_baselines(results, run.project, run.texts)
+        if not written:
+            return report_of(results, run.project)
+        for path in written:
+            tell("note", f"wrote the baseline {path}")
+    remaining, baselined = apply_baselines(results, run.project, run.texts)
+    return report_of(remaining, run.project, baselined)

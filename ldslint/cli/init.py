@@ -3,9 +3,9 @@
 import os
 
 from ldslint.batch.run import Run, available_cores
-from ldslint.cli.check import gather
+from ldslint.cli.inputs import gather
 from ldslint.cli.options import JobsOption, OutputFileOption, PathsArgument
-from ldslint.cli.streams import STDIN, tell, write_output
+from ldslint.cli.streams import is_stdout, tell, write_output
 from ldslint.config.files import CONFIG_NAME, find_config
 from ldslint.config.project import Project
 from ldslint.output.first_config import render_first_config
@@ -22,11 +22,11 @@ def command(
     path = output_file or CONFIG_NAME
     if output_file is None and (existing := find_config(os.curdir)):
         raise UsageError(f"{existing.path}: configures ldslint already; `-o -` prints a new one")
-    if path != STDIN and os.path.lexists(path):
+    if not is_stdout(path) and os.path.lexists(path):
         raise UsageError(f"{path}: exists already")
     results = gather(Run(Project(), jobs=jobs or available_cores(), fix_effort="none"), paths or ())
     if failed := next((result for result in results if result.errors), None):
         raise UsageError(f"{failed.filename}: {failed.errors[0]}")
     write_output(render_first_config(results, os.path.dirname(path) or os.curdir), path)
-    if path != STDIN:
+    if not is_stdout(path):
         tell("note", f"wrote {path}; correct its guesses and uncomment them")

@@ -42,7 +42,8 @@ class Flag(NamedTuple):
         return self.key.replace("-", "_")
 
     def parameter(self) -> inspect.Parameter:
-        kind: Any = bool if self.metavar is None else list[str] if self.repeats else str
+        text_kind = list[str] if self.repeats else str
+        kind: Any = bool if self.metavar is None else text_kind
         option = typer.Option(
             *self.spellings.split(),
             metavar=self.metavar,
@@ -56,35 +57,57 @@ class Flag(NamedTuple):
 
 
 BUILD = (
-    Flag("defines", "-D --define", "NAME[=VALUE]", "Define a macro.", True),
-    Flag("undefines", "-U --undefine", "NAME", "Undefine a macro, after every -D.", True),
-    Flag("include-dirs", "-I --include-dir", "DIR", "Look for headers in this folder.", True),
-    Flag("includes", "--include", "FILE", "Read this file before the source.", True),
+    Flag("defines", "-D --define", "NAME[=VALUE]", "Define a macro.", repeats=True),
+    Flag("undefines", "-U --undefine", "NAME", "Undefine a macro, after every -D.", repeats=True),
+    Flag(
+        "include-dirs", "-I --include-dir", "DIR", "Look for headers in this folder.", repeats=True
+    ),
+    Flag("includes", "--include", "FILE", "Read this file before the source.", repeats=True),
     Flag("cl-std", "-cl-std --cl-std", "VERSION", "The language version, such as CL1.2."),
     Flag("build-options", "--build-options", "TEXT", "What the host passes to clBuildProgram."),
 )
 LAUNCH = (
     Flag("local-size", "--local-size", "X[,Y[,Z]]", "The work-group size.  [default: inferred]"),
     Flag("num-groups", "--num-groups", "X[,Y[,Z]]", "The number of work-groups."),
-    Flag("args", "--arg", "NAME=VALUE", "The value of an integer argument.", True),
-    Flag("local-args", "--local-arg", "NAME=BYTES", "The size of a __local argument.", True),
-    Flag("assume", "--assume", "CONDITION", "What the host guarantees: 'n % 64 == 0'.", True),
+    Flag("args", "--arg", "NAME=VALUE", "The value of an integer argument.", repeats=True),
+    Flag(
+        "local-args", "--local-arg", "NAME=BYTES", "The size of a __local argument.", repeats=True
+    ),
+    Flag(
+        "assume", "--assume", "CONDITION", "What the host guarantees: 'n % 64 == 0'.", repeats=True
+    ),
     Flag("sub-group-size", "--sub-group-size", "N", "Default: the target's wavefront."),
-    Flag("kernels", "--kernel", "NAME", "Only this kernel.", True),
+    Flag("kernels", "--kernel", "NAME", "Only this kernel.", repeats=True),
 )
 TARGET = (
-    Flag("target", "--target", "NAME", "A GPU, or a TOML file.  [default: gcn]", True),
+    Flag("target", "--target", "NAME", "A GPU, or a TOML file.  [default: gcn]", repeats=True),
     Flag("compute-units", "--compute-units", "N", "The device's compute units."),
     Flag("registers", "--registers", "N", "The registers that a work-item needs."),
 )
 RULES = (
-    Flag("select", "--select", "RULES", "Only these rules, or ALL.", True, RULE_NAMES),
-    Flag("extend-select", "--extend-select", "RULES", "These rules too.", True, RULE_NAMES),
-    Flag("ignore", "--ignore", "RULES", "Not these rules.", True, RULE_NAMES),
+    Flag(
+        "select",
+        "--select",
+        "RULES",
+        "Only these rules, or ALL.",
+        repeats=True,
+        completions=RULE_NAMES,
+    ),
+    Flag(
+        "extend-select",
+        "--extend-select",
+        "RULES",
+        "These rules too.",
+        repeats=True,
+        completions=RULE_NAMES,
+    ),
+    Flag("ignore", "--ignore", "RULES", "Not these rules.", repeats=True, completions=RULE_NAMES),
     Flag("min-degree", "--min-degree", "N", "Lesser conflicts are notes.  [default: 3]"),
 )
 FILES = (
-    Flag("exclude", "--exclude", "PATTERN", "Leave out what matches, as in .gitignore.", True),
+    Flag(
+        "exclude", "--exclude", "PATTERN", "Leave out what matches, as in .gitignore.", repeats=True
+    ),
     Flag(
         "force-exclude",
         "--force-exclude/--no-force-exclude",
@@ -93,7 +116,7 @@ FILES = (
     ),
 )
 FAILURE = (
-    Flag("fail-on", "--fail-on", "SEVERITY", "error, warning (default) or note.", False, RANK),
+    Flag("fail-on", "--fail-on", "SEVERITY", "error, warning (default) or note.", completions=RANK),
     Flag("baseline", "--baseline", "FILE", "Leave out the findings that this file accepts."),
 )
 _SOURCES = (

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from ldslint.cli.streams import is_terminal
+
 PATIENCE_SECONDS = 1.0
 
 
@@ -17,7 +19,7 @@ def progress_bar() -> Iterator[Callable[[int, int], None]]:
     def update(done: int, total: int) -> None:
         nonlocal draw
         slow = time.monotonic() - start >= PATIENCE_SECONDS
-        if draw is None and slow and done < total and sys.stderr and sys.stderr.isatty():
+        if draw is None and slow and done < total and is_terminal(sys.stderr):
             draw = _open(stack)
         if draw:
             draw(done, total)

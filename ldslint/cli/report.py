@@ -6,7 +6,7 @@ import typer
 
 from ldslint.batch.report import report_of
 from ldslint.batch.run import Run
-from ldslint.cli.check import gather, piped_source, protect_sources
+from ldslint.cli.inputs import gather, piped_source, protect_sources
 from ldslint.cli.options import BUILD, FILES, LAUNCH, RULES, TARGET, PathsArgument, with_project
 from ldslint.cli.streams import tell, write_output
 from ldslint.config.project import Project

@@ -3,7 +3,7 @@
 import os
 import sys
 from contextlib import redirect_stdout, suppress
-from typing import Literal
+from typing import Literal, TextIO
 
 from ldslint import limits
 from ldslint.output.text import printable
@@ -14,6 +14,15 @@ from ldslint.storage import write_atomically
 STDIN = "-"
 
 Color = Literal["auto", "always", "never"]
+
+
+def is_stdout(path: str | None) -> bool:
+    return path in (None, STDIN)
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    """A stream is None if the process was started with it closed."""
+    return stream is not None and stream.isatty()
 
 
 def read_input(path: str, stdin_filename: str | None = None) -> SourceFile:
@@ -28,7 +37,7 @@ def read_input(path: str, stdin_filename: str | None = None) -> SourceFile:
 
 def write_output(text: str, path: str | None = None) -> None:
     """To a file, or to standard output."""
-    encoding = sys.stdout.encoding if sys.stdout and path in (None, STDIN) else None
+    encoding = sys.stdout.encoding if sys.stdout and is_stdout(path) else None
     _write(text.encode(encoding or "utf-8", "backslashreplace"), path, encoding or "utf-8")
 
 
@@ -60,11 +69,11 @@ def use_color(choice: Color, path: str | None = None) -> bool:
     """`path` is the file that takes the output, if it is not standard output."""
     if choice != "auto":
         return choice == "always"
-    if os.environ.get("NO_COLOR") or path not in (None, STDIN):
+    if os.environ.get("NO_COLOR") or not is_stdout(path):
         return False
     if os.environ.get("FORCE_COLOR"):
         return True
-    return bool(sys.stdout) and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+    return is_terminal(sys.stdout) and os.environ.get("TERM") != "dumb"
 
 
 def _write_to_stdout(data: bytes, encoding: str | None) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 WORD = 4  # the width of a bank in bytes, on every target
 
@@ -78,6 +78,11 @@ class Target:
     merges_neighbours: bool = False
     component_loads: Narrowing = "parts"
     component_stores: Narrowing = "single"
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """Those that its file states, by name."""
+        return {name: getattr(self, name) for name in self.evidence}
 
     @property
     def has_banks(self) -> bool:

@@ -52,7 +52,7 @@ def _target(data: dict[str, Any], path: Path, find_base: Callable[[str], Target]
     instructions: dict[tuple[str, int], Banking] = {}
     if "extends" in data:
         base = find_base(_text(data["extends"], "extends"))
-        figures = {name: getattr(base, name) for name in base.evidence}
+        figures = base.figures
         evidence, instructions = dict(base.evidence), dict(base.instructions)
 
     for name, entry in _table(data.get("figures", {}), _FIGURES, "figures").items():
