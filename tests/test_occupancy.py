@@ -1,6 +1,7 @@
 """Occupancy: against AMD's tables and clang, and as the command prints it."""
 
 import re
+from pathlib import Path
 
 import pytest
 from hardware_support import amd_assembly, kernel, table
@@ -98,3 +99,12 @@ def test_wrong_usage(cli, arguments):
     outcome = cli("occupancy", "--isolated", *arguments)
     assert outcome.exit_code == 2
     assert "--lds-bytes" in outcome.stderr
+
+
+def test_a_wait_for_other_groups_counts_registers_as_occupancy_does(cli, check):
+    path = Path(__file__).parent / "kernels/cases/wait-for-other-groups.cl"
+    options = "--compute-units", 4, "--registers", 128
+    [shown] = cli("occupancy", path, *options, "--output-format", "json").json()["kernels"]
+    [wait] = check(path, *options, "--select", "cross-group-wait").json()["diagnostics"]
+    assert shown["limited_by"] == "registers"
+    assert wait["details"]["resident_groups"] == shown["resident_groups"]

@@ -34,10 +34,11 @@ def count_passes(target: Target, op: str, width: int, addresses: Array, active: 
     result = np.zeros((3, len(active)), dtype=np.int64)
     for doubled, waves in ((False, busy & ~paired), (True, busy & paired)):
         if waves.any():
-            phases = _phases(target.banking(op, width), target.wave, doubled)
+            banking = target.banking(op, width)
+            phases = _phases(banking, target.wave, doubled)
             words = _words(addresses[waves], active[waves], width)
             words = words.take(phases, axis=1).reshape(len(words), len(phases), -1)
-            result[:, waves] = _cost(target, op, target.banking(op, width).banks, words)
+            result[:, waves] = _cost(target, op, banking.banks, words)
     return Passes(*result.reshape(3, executions, -1))
 
 
@@ -99,6 +100,10 @@ def _words(addresses: Array, active: Array, width: int) -> Array:
     return np.where(active[..., None], words, -1)
 
 
+def _divide_up(counts: Array, divisor: Array | int) -> Array:
+    return -(-counts // divisor)
+
+
 def _cost(target: Target, op: str, banks: int, words: Array) -> tuple[Array, Array, Array]:
     """Cycles, ideal cycles and degree, from words by wave and phase."""
     words = np.sort(words, axis=-1)
@@ -114,12 +119,12 @@ def _cost(target: Target, op: str, banks: int, words: Array) -> tuple[Array, Arr
         return np.asarray(counts.reshape(waves, phases, banks).max(axis=-1))
 
     cycles = depth = fullest(is_new)
-    ideal = rows = -(-is_new.sum(axis=-1) // banks)
+    ideal = rows = _divide_up(is_new.sum(axis=-1), banks)
     if not _shares_words(target, op):
         # Lanes that take turns at one word cost cycles, but no layout of the array would help.
         place = np.arange(words.shape[-1])
         turns = place + 1 - np.maximum.accumulate(np.where(is_new, place, 0), axis=-1)
         cycles, ideal = fullest(is_used), np.maximum(ideal, (turns * is_used).max(axis=-1))
     idle = target.idle_phase_cycles * (cycles == 0).sum(axis=1)
-    degree = np.where(cycles > ideal, -(-depth // np.maximum(rows, 1)), 1).max(axis=1)
+    degree = np.where(cycles > ideal, _divide_up(depth, np.maximum(rows, 1)), 1).max(axis=1)
     return cycles.sum(axis=1) + idle, ideal.sum(axis=1) + idle, degree

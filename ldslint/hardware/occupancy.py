@@ -25,9 +25,14 @@ class Occupancy(NamedTuple):
         return self.groups * waves_in(self.target, self.items)
 
     @property
+    def is_starved(self) -> bool:
+        """Whether a quarter of the most waves are resident, or fewer."""
+        return 4 * self.waves <= self.max_waves
+
+    @property
     def is_low(self) -> bool:
-        """Whether local memory holds the waves to a quarter of the most, or fewer."""
-        return self.limited_by == "lds" and 0 < 4 * self.waves <= self.max_waves
+        """Whether a group fits, and local memory is what starves the unit."""
+        return self.limited_by == "lds" and self.groups > 0 and self.is_starved
 
     @property
     def busy_simds(self) -> int:
@@ -56,11 +61,11 @@ class Occupancy(NamedTuple):
 
 
 def waves_in(target: Target, items: int) -> int:
-    return -(-items // target.wave)
+    return _round_up(items, target.wave) // target.wave
 
 
 def allocated_bytes(target: Target, lds_bytes: int) -> int:
-    size = -(-(lds_bytes + target.reserved_bytes) // target.granule) * target.granule
+    size = _round_up(lds_bytes + target.reserved_bytes, target.granule)
     return next((step for step in target.allocation_sizes if step >= size > 0), size)
 
 
@@ -76,8 +81,7 @@ def occupancy(
     if most_groups := (waves == 1 and target.max_single_wave_groups) or target.max_groups:
         limits["groups"] = most_groups
     if registers and target.registers:
-        granules = -(-registers // target.register_granule)
-        per_simd = target.registers // (granules * target.register_granule)
+        per_simd = target.registers // _round_up(registers, target.register_granule)
         limits["registers"] = per_simd * target.simds // waves
     if lds_bytes > target.max_group_bytes:
         limits["lds"] = 0
@@ -87,8 +91,16 @@ def occupancy(
 
 
 def resident_groups(
-    target: Target, items: int, lds_bytes: int | None, compute_units: int | None
+    target: Target,
+    items: int,
+    lds_bytes: int | None,
+    compute_units: int | None,
+    registers: int | None = None,
 ) -> int | None:
     """The most groups that a whole device holds at once; None if that is unknown."""
-    found = occupancy(target, items, lds_bytes or 0)
+    found = occupancy(target, items, lds_bytes or 0, registers)
     return found.groups * compute_units if found and compute_units else None
+
+
+def _round_up(count: int, step: int) -> int:
+    return (count + step - 1) // step * step

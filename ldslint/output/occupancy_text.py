@@ -5,7 +5,13 @@ from typing import Any
 
 from ldslint.costs.wording import idle_hardware
 from ldslint.hardware.description import Target
-from ldslint.hardware.occupancy import Occupancy, allocated_bytes, occupancy, waves_in
+from ldslint.hardware.occupancy import (
+    Occupancy,
+    allocated_bytes,
+    occupancy,
+    resident_groups,
+    waves_in,
+)
 from ldslint.output.table import table_lines
 from ldslint.output.text import plural
 
@@ -33,6 +39,12 @@ class Demand:
     def occupancy(self) -> Occupancy | None:
         return occupancy(self.target, self.items, self.lds_bytes, self.registers)
 
+    @property
+    def groups_on_device(self) -> int | None:
+        return resident_groups(
+            self.target, self.items, self.lds_bytes, self.compute_units, self.registers
+        )
+
 
 def occupancy_record(demand: Demand) -> dict[str, Any]:
     found = demand.occupancy
@@ -46,7 +58,7 @@ def occupancy_record(demand: Demand) -> dict[str, Any]:
         "allocated_bytes": allocated_bytes(demand.target, demand.lds_bytes),
         "bytes_to_shed": found and found.bytes_to_shed,
         "peak_share": found and round(found.peak_share, 4),
-        "resident_groups": found and demand.compute_units and found.groups * demand.compute_units,
+        "resident_groups": demand.groups_on_device,
         "unsized_arguments": list(demand.unsized),
     }
 
@@ -76,10 +88,8 @@ def occupancy_lines(demand: Demand) -> list[str]:
     if idle := idle_hardware(found):
         rows.append(("idle", idle))
     if demand.compute_units:
-        units = plural(demand.compute_units, target.unit)
-        rows.append(
-            ("device", f"{plural(found.groups * demand.compute_units, 'group')} on {units}")
-        )
+        total = plural(demand.groups_on_device or 0, "group")
+        rows.append(("device", f"{total} on {plural(demand.compute_units, target.unit)}"))
     if "registers" not in found.limits:
         reason = f"{target.name} has no figure" if demand.registers else "see --registers"
         rows.append(("registers", f"not counted; {reason}"))
@@ -90,8 +100,8 @@ def occupancy_lines(demand: Demand) -> list[str]:
 
 def _memory(demand: Demand) -> str:
     allocated = allocated_bytes(demand.target, demand.lds_bytes)
-    is_rounded = allocated > demand.lds_bytes > 0
-    return f"{demand.lds_bytes} bytes a group" + (f", allocated as {allocated}" * is_rounded)
+    rounding = f", allocated as {allocated}" if allocated > demand.lds_bytes > 0 else ""
+    return f"{demand.lds_bytes} bytes a group{rounding}"
 
 
 def _limit(found: Occupancy) -> str:

@@ -32,7 +32,8 @@ def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
 
 def _resident(kernel: KernelAnalysis) -> dict[str, int]:
     assert kernel.trace is not None
-    given = kernel.launch.items, kernel.trace.lds_bytes, kernel.settings.compute_units
+    settings = kernel.settings
+    given = kernel.launch.items, kernel.trace.lds_bytes, settings.compute_units, settings.registers
     held = {target.name: resident_groups(target, *given) for target in kernel.targets}
     return {name: groups for name, groups in held.items() if groups is not None}
 

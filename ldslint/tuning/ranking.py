@@ -31,8 +31,13 @@ class _Score(NamedTuple):
         return self.byte_cost + self.segment_cost + self.local_cost
 
     @property
+    def rounded_cost(self) -> float:
+        """Equal for sums that differ only by rounding errors."""
+        return round(self.cost, 9)
+
+    @property
     def order(self) -> tuple[bool, float, int, int]:
-        return self.is_starved, round(self.cost, 9), -self.waves, self.lds_bytes
+        return self.is_starved, self.rounded_cost, -self.waves, self.lds_bytes
 
 
 def ranked(candidates: list[Candidate]) -> list[Ranked]:
@@ -51,7 +56,7 @@ def _score(candidate: Candidate, figures: Figures) -> _Score:
     work = max(prod(candidate.local_size), figures.traffic.stores)
     resident = figures.occupancy
     return _Score(
-        is_starved=resident is not None and 4 * resident.waves <= resident.max_waves,
+        is_starved=resident is not None and resident.is_starved,
         byte_cost=figures.traffic.bytes / _BYTES_IN_A_CYCLE / work,
         segment_cost=figures.traffic.segments / work,
         local_cost=figures.cycles.cycles / work,
@@ -66,7 +71,7 @@ def _reason(score: _Score, best: _Score, candidate: Candidate) -> str:
         return "as good as the best"
     if score.is_starved and not best.is_starved:
         return f"only {score.waves} waves are resident"
-    if score.order[1] == best.order[1]:
+    if score.rounded_cost == best.rounded_cost:
         return "fewer resident waves" if score.waves < best.waves else "more local memory"
     if 2 * prod(candidate.local_size) <= candidate.target.wave:
         return "it leaves much of a wave idle"
