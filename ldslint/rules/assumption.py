@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 
 _MOST_NAMED = 8
+_MOST_QUOTED = 80
 
 
 def _note(message: str, span: Span, advice: str = "", **details: object) -> Diagnostic:
@@ -35,35 +36,34 @@ def _option(missing: Missing) -> str:
 
 def _holes(analysis: FileAnalysis) -> Iterator[Diagnostic]:
     preprocessed = analysis.program.syntax.preprocessed
-    missing = [
-        Missing(name, "include", span) for name, span in preprocessed.missing_includes.items()
-    ]
+    headers, errors = preprocessed.missing_includes, preprocessed.errors_reached
+    missing = [Missing(name, "include", span) for name, span in headers.items()]
     missing += dict.fromkeys(each for kernel in analysis.kernels for each in kernel.missing)
-    errors = preprocessed.errors_reached
-    is_needed = (
-        any(kernel.uses_group for kernel in analysis.kernels) or preprocessed.missing_includes
-    )
-    if not is_needed or not (missing or errors):
+    may_use_group = headers or any(kernel.uses_group for kernel in analysis.kernels)
+    if not may_use_group or not (missing or errors):
         return
-    named = [f"`{m.name}` (taken as {m.guess})" if m.guess else f"`{m.name}`" for m in missing]
-    more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
-    parts = [f"not defined or not found: {', '.join(named[:_MOST_NAMED])}{more}"] if named else []
-    parts += [f"`{' '.join(span.text.split())[:80]}` is reached" for span in errors[:1]]
     spans = [*(each.span for each in missing), *errors]
     span = next((s for s in spans if s.source is analysis.source), Span(analysis.source, 0, 0))
-    options = " ".join(dict.fromkeys(map(_option, missing[:_MOST_NAMED])))
+    options = " ".join(dict.fromkeys(map(_option, missing[:_MOST_NAMED]))) or "-D ..."
     records = [
         {"name": m.name, "kind": m.kind, "guess": m.guess, "option": _option(m)} for m in missing
     ]
-    yield _note(
-        "; ".join(parts), span, f"pass what the host passes: {options or '-D ...'}", missing=records
-    )
+    message = "; ".join(_clauses(missing, errors))
+    yield _note(message, span, f"pass what the host passes: {options}", missing=records)
+
+
+def _clauses(missing: Sequence[Missing], errors: Sequence[Span]) -> Iterator[str]:
+    if missing:
+        named = [f"`{m.name}` (taken as {m.guess})" if m.guess else f"`{m.name}`" for m in missing]
+        more = f" and {len(named) - _MOST_NAMED} more" if len(named) > _MOST_NAMED else ""
+        yield f"not defined or not found: {', '.join(named[:_MOST_NAMED])}{more}"
+    if errors:
+        directive = " ".join(errors[0].text.split())
+        yield f"`{directive[:_MOST_QUOTED]}` is reached"
 
 
 def _hidden(analysis: FileAnalysis) -> Iterator[Diagnostic]:
-    if any(
-        kernel.skipped or (kernel.trace and kernel.trace.regions) for kernel in analysis.kernels
-    ):
+    if analysis.settings.kernels or any(map(_may_use_local_memory, analysis.kernels)):
         return
     program = analysis.program
     hiding = [
@@ -72,18 +72,21 @@ def _hidden(analysis: FileAnalysis) -> Iterator[Diagnostic]:
         if conditional.span.source is analysis.source
         and conditional.hides(program.dialect.local_words)
     ]
-    if hiding and not analysis.settings.kernels:
-        names = list(
-            dict.fromkeys(name for conditional in hiding for name in conditional.undefined)
-        )
-        listed = ", ".join(f"`{name}`" for name in names[:_MOST_NAMED])
-        start = hiding[0].span.start
-        yield _note(
-            f"an inactive `#if` hides all local memory, so none was checked: it tests {listed}",
-            Span(analysis.source, start, start + len(hiding[0].span.text.splitlines()[0])),
-            f"pass what the host passes, such as -D {names[0]}=1",
-            undefined=names,
-        )
+    if not hiding:
+        return
+    names = list(dict.fromkeys(name for conditional in hiding for name in conditional.undefined))
+    listed = ", ".join(f"`{name}`" for name in names[:_MOST_NAMED])
+    first = hiding[0].span
+    yield _note(
+        f"an inactive `#if` hides all local memory, so none was checked: it tests {listed}",
+        replace(first, end=first.start + len(first.text.splitlines()[0])),
+        f"pass what the host passes, such as -D {names[0]}=1",
+        undefined=names,
+    )
+
+
+def _may_use_local_memory(kernel: KernelAnalysis) -> bool:
+    return bool(kernel.skipped or (kernel.trace and kernel.trace.regions))
 
 
 def _check_file(analysis: FileAnalysis) -> Iterator[Diagnostic]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from ldslint.costs.wording import VERBS, assumed_figure
 from ldslint.diagnostics import Diagnostic, Place
+from ldslint.rules.phrases import item_text
 from ldslint.rules.rule import Rule
-from ldslint.settings import rank_of, shape_text
+from ldslint.settings import shape_text
 
 if TYPE_CHECKING:
     from ldslint.analysis.results import KernelAnalysis
@@ -84,9 +85,7 @@ def _colliding(conflict: Conflict) -> list[list[int]]:
 def _evidence(conflict: Conflict) -> list[str]:
     if conflict.pitches:
         return conflict.pitches.lines()[1:]
-    rank = rank_of(conflict.cost.launch.local_size)
-    names = [",".join(map(str, item[:rank])) for item in _colliding(conflict)]
-    names = [f"({name})" if rank > 1 else name for name in names]
+    names = [item_text(ids, conflict.cost.launch.local_size) for ids in _colliding(conflict)]
     if len(names) > _NAMED_ITEMS + 1:
         names[_NAMED_ITEMS:] = [f"{len(names) - _NAMED_ITEMS} more"]
     verb = {"load": "read", "store": "write", "atomic": "update"}[conflict.cost.site.op]

@@ -15,9 +15,14 @@ if TYPE_CHECKING:
     from ldslint.analysis.results import KernelAnalysis
 
 
+def _shortest_run(one: int, other: int) -> int:
+    """The length of the shortest aligned run of work-items that holds both."""
+    return 1 << (one ^ other).bit_length()
+
+
 def _describe(kernel: KernelAnalysis, fault: Fault) -> Diagnostic:
     pairs = [each.witness.items for each in (fault, *fault.alike)]
-    width = max(1 << (a ^ b).bit_length() for a, b in pairs)
+    width = max(_shortest_run(*pair) for pair in pairs)
     broken = [t.name for t in all_targets() if t.wave < width or not t.lockstep]
     found = diagnostic(
         RULE,

@@ -21,10 +21,11 @@ def _check_kernel(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
 
 
 def _check_file(analysis: FileAnalysis) -> Iterator[Diagnostic]:
-    """What is no syntax error, and is not told with a kernel, but may hide one."""
-    told = {kernel.skipped.span for kernel in analysis.kernels if kernel.skipped}
+    """What is no syntax error, and has no kernel to be told with, but may hide one."""
+    if analysis.kernels:
+        return
     for fault in analysis.faults:
-        if not analysis.is_syntax_error(fault) and fault.span not in told and not analysis.kernels:
+        if not analysis.is_syntax_error(fault):
             message = f"the file was not analyzed: {fault.message}"
             yield Diagnostic(RULE.name, RULE.severity, message, Place.of(fault.span))
 

@@ -27,8 +27,7 @@ RULE = Rule(
     manual="""\
 The kernel is proved again without the barrier, and no global store may come to share an interval
 with another work-item's global access, nor one local atomic with another. Barriers are tried one
-after another, each with the earlier ones gone,
-so all that are reported can be removed together.
+after another, each with the earlier ones gone, so all that are reported can be removed together.
 
 ```c
 a[lid] = in[gid];

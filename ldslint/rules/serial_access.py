@@ -19,7 +19,8 @@ def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
         return
     for loop in serial_loops(kernel.trace):
         site, mask = loop.access.site, loop.access.guard.mask
-        item = kernel.launch.item_id((mask & -mask).bit_length() - 1)
+        lowest_set_bit = (mask & -mask).bit_length() - 1
+        item = kernel.launch.item_id(lowest_set_bit)
         yield Diagnostic(
             code=RULE.name,
             severity=RULE.severity,

@@ -20,27 +20,29 @@ def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
     doubts += [
         Doubt(span_of(f.event), f"{f.rule} shows {words}") for f, words in findings.unsettled
     ]
-    told = {
-        span for fault in findings.faults for each in (fault, *fault.alike) for span in each.key[1]
-    }
+    keys = (each.key for fault in findings.faults for each in (fault, *fault.alike))
+    told = {span for _, spans in keys for span in spans}
     for doubt in doubts:
         if doubt.span not in told:
             told.add(doubt.span)
-            condition = doubt.safe_when()
-            other = [doubt.other] if doubt.other and doubt.other != doubt.span else []
-            yield Diagnostic(
-                code=RULE.name,
-                severity=RULE.severity,
-                message=f"{doubt.message}; it is safe if {condition}"
-                if condition
-                else doubt.message,
-                place=Place.of(doubt.span),
-                related=tuple(Related(Place.of(span), "the other access") for span in other),
-                details={"safe_if": condition},
-                help=f"if the host sees to that, add `// ldslint: assume {condition}`"
-                if condition
-                else "",
-            )
+            yield _diagnostic(doubt)
+
+
+def _diagnostic(doubt: Doubt) -> Diagnostic:
+    message, advice = doubt.message, ""
+    if condition := doubt.safe_when():
+        message += f"; it is safe if {condition}"
+        advice = f"if the host sees to that, add `// ldslint: assume {condition}`"
+    other = [doubt.other] if doubt.other and doubt.other != doubt.span else []
+    return Diagnostic(
+        code=RULE.name,
+        severity=RULE.severity,
+        message=message,
+        place=Place.of(doubt.span),
+        related=tuple(Related(Place.of(span), "the other access") for span in other),
+        details={"safe_if": condition},
+        help=advice,
+    )
 
 
 RULE = Rule(

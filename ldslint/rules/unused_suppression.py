@@ -7,13 +7,9 @@ RULE = Rule(
     severity="note",
     summary="a directive silences nothing",
     manual="""\
-## What it finds
-
 An `ldslint: ignore[...]` comment names a rule that finds nothing there, or a directive such as
 `local-size` stands where it belongs to no kernel. A stale comment would hide the next real fault
 on its line.
-
-## Example
 
 ```c
 tile[lid] = in[gid];

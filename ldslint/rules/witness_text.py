@@ -9,6 +9,7 @@ from ldslint.diagnostics import Diagnostic, Place, Related
 from ldslint.engine.trace import Access, Copy, Region, Sync
 from ldslint.faults.fault import Fault, span_of
 from ldslint.frontend.types import Array
+from ldslint.rules.phrases import item_text
 from ldslint.rules.rule import Rule
 
 if TYPE_CHECKING:
@@ -25,21 +26,22 @@ def for_faults(
 
 def region_of(fault: Fault) -> Region | None:
     event = fault.event
-    return event.site.region if isinstance(event, Access) else getattr(event, "region", None)
+    if isinstance(event, Access):
+        return event.site.region
+    return event.region if isinstance(event, Copy) else None
 
 
 def item(fault: Fault, number: int = 0) -> str:
     launch = fault.trace.launch
-    rank = 3 if launch.local_size[2] > 1 else 2 if launch.local_size[1] > 1 else 1
-    ids = launch.item_id(fault.witness.items[number])[:rank]
-    return str(ids[0]) if rank == 1 else f"({','.join(map(str, ids))})"
+    return item_text(launch.item_id(fault.witness.items[number]), launch.local_size)
 
 
 def element(fault: Fault) -> str:
     """Such as `tile[3][2]`. The first index may lie outside the array."""
     region, byte = region_of(fault), fault.witness.byte or 0
     assert region is not None
-    of, name = Array(region.type, 0) if region.is_argument else region.type, region.name
+    name = region.name
+    of = Array(region.type, 0) if region.is_argument else region.type
     while isinstance(of, Array):
         of = of.element
         index, byte = divmod(byte, max(of.size, 1))
@@ -97,7 +99,10 @@ def _details(fault: Fault) -> dict[str, Any]:
 
 def diagnostic(rule: Rule, fault: Fault, message: str, advice: str, *notes: str) -> Diagnostic:
     witness, place = fault.witness, Place.of(span_of(fault.event))
-    related = {each.place: each for each in reversed(list(_related(fault))) if each.place != place}
+    related: dict[Place, Related] = {}
+    for each in _related(fault):
+        if each.place != place:
+            related.setdefault(each.place, each)
     if witness.values:
         values = ", ".join(f"{name} = {value}" for name, value in witness.values.items())
         notes = (*notes, f"for instance with {values}")
@@ -106,7 +111,7 @@ def diagnostic(rule: Rule, fault: Fault, message: str, advice: str, *notes: str)
         severity="warning" if witness.condition else rule.severity,
         message=f"{message}, {witness.condition}" if witness.condition else message,
         place=place,
-        related=tuple(reversed(related.values())),
+        related=tuple(related.values()),
         details=_details(fault),
         notes=notes,
         help=advice,
