@@ -42,21 +42,18 @@ class Sources:
     unreadable: list[tuple[str, str]] = field(default_factory=list)  # a path and the reason
 
 
-def find_sources(
-    paths: Iterable[str],
-    exclude: Exclude = lambda _: False,
-    force_exclude: bool = False,
-) -> Sources:
+def has_kernel_suffix(name: str) -> bool:
+    return PurePath(name).suffix.lower() in SUFFIXES
+
+
+def find_sources(paths: Iterable[str], exclude: Exclude = lambda _: False) -> Sources:
     """Named files of any suffix and the kernel files in named folders, each once.
 
-    `exclude` is asked about absolute paths: of what folders hold and, with `force_exclude`, of
-    what was named too.
+    `exclude` is asked about the absolute paths of what folders hold.
     """
     sources = Sources()
     by_identity: dict[str, str] = {}
     for path in paths:
-        if force_exclude and exclude(absolute(path)):
-            continue
         try:
             Path(path).stat()
         except OSError as error:
@@ -85,7 +82,7 @@ def _walk(top: str, exclude: Exclude, sources: Sources) -> Iterator[str]:
             is_folder = entry.is_dir(follow_symlinks=False)
             if is_folder and holds_no_source(entry):
                 continue
-            if not is_folder and PurePath(entry.name).suffix.lower() not in SUFFIXES:
+            if not is_folder and not has_kernel_suffix(entry.name):
                 continue
             path = here / entry.name
             if _is_ignored(path, is_folder, ignores) or exclude(path):
@@ -140,7 +137,8 @@ def _read_ignores(folder: Path) -> _Ignores:
 
 def _is_ignored(path: Path, is_folder: bool, ignores: _Ignores) -> bool:
     for folder, spec in reversed(ignores):
-        verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+        name = path.relative_to(folder).as_posix()
+        verdict = spec.check_file(f"{name}/" if is_folder else name).include
         if verdict is not None:
             return verdict
     return False

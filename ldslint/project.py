@@ -27,6 +27,11 @@ def absolute(path: str | Path) -> Path:
     return Path(os.path.normpath(Path.cwd() / path))
 
 
+def portable_path(path: str, start: str = os.curdir) -> str:
+    """From `start` and with `/`, for files that are shared between machines."""
+    return Path(os.path.relpath(path, start)).as_posix()
+
+
 def repository_of(folder: Path) -> Path | None:
     return next((up for up in (folder, *folder.parents) if os.path.lexists(up / ".git")), None)
 
@@ -76,11 +81,8 @@ def find_header(name: str, near: Path, root: Path) -> Path | None:
     origin = absolute(near)
 
     def distance(path: Path) -> tuple[int, int, Path]:
-        return (
-            -len(Path(os.path.commonpath([path, origin])).parts),
-            len(path.parts),
-            path,
-        )
+        shared = Path(os.path.commonpath([path, origin]))
+        return -len(shared.parts), len(path.parts), path
 
     return min(matches, key=distance, default=None)
 

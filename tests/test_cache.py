@@ -74,14 +74,15 @@ def test_a_target_file_is_part_of_the_key(check, write, checked):
 
 
 @pytest.mark.parametrize("header", ["sync.h", "inc/sync.h", "far/away/sync.h"])
-def test_a_header_that_appears_changes_or_goes(check, write, checked, header):
+def test_a_header_that_appears_changes_or_goes(check, write, checked, monkeypatch, header):
     def races():
         return check("-Iinc").json()["kernels"][0]["races"]
 
+    monkeypatch.setattr(cache, "_FILE_CLOCK_LAG_NS", 0)  # no write here overlaps a run
     write("a.cl", '#include "sync.h"\n' + RACY_UNLESS_SYNC)
     without = races()
     write(header, "#define SYNC\n")
-    assert races() == "proved" != without
+    assert races() == races() == "proved" != without
     write(header, "#define SINK\n")
     assert races() == "found"
     Path(header).unlink()

@@ -47,7 +47,6 @@ def test_named_files_are_excluded_only_by_force(tree):
 
     assert find_sources(["."], exclude).files == ["a.cl"]
     assert find_sources(["old/b.cl"], exclude).files == ["old/b.cl"]
-    assert find_sources(["old/b.cl"], exclude, force_exclude=True).files == []
 
 
 def test_link_loops_and_binary_files_are_passed_over(tree, write):

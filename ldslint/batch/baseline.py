@@ -8,7 +8,6 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from ldslint.batch.texts import Texts
@@ -17,6 +16,7 @@ from ldslint.config import values
 from ldslint.config.layer import Reader
 from ldslint.config.project import Project
 from ldslint.diagnostics import RANK, Diagnostic, KernelSummary, Severity
+from ldslint.project import portable_path
 from ldslint.settings import UsageError
 from ldslint.source import SourceError, read_source
 from ldslint.storage import write_atomically
@@ -195,7 +195,7 @@ class _Baseline:
         return _Proof(self._relative(kernel.place.filename), kernel.name, kernel.variant or "")
 
     def _relative(self, filename: str) -> str:
-        return PurePath(os.path.relpath(filename, self._folder)).as_posix()
+        return portable_path(filename, self._folder)
 
     def _exists(self, file: str) -> bool:
         return os.path.exists(os.path.join(self._folder, file))

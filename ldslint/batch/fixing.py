@@ -19,8 +19,16 @@ from ldslint.storage import write_atomically
 _MOST_ROUNDS = 50
 
 
+class _Key(NamedTuple):
+    """Names a fix from one round to the next."""
+
+    filename: str
+    kernel: str | None
+    message: str
+
+
 class _Chosen(NamedTuple):
-    key: tuple[str, str | None, str]  # file, kernel and message
+    key: _Key
     changes: tuple[Change, ...]  # in sources that are named by their real paths
 
     @property
@@ -36,7 +44,7 @@ class Fixer:
     only: str | None = None  # the one file that may be edited
     originals: dict[str, SourceFile] = field(default_factory=dict)  # by real path
     _applied: list[_Chosen] = field(default_factory=list)
-    _refused: set[tuple[str, str | None, str]] = field(default_factory=set)
+    _refused: set[_Key] = field(default_factory=set)
 
     @property
     def count(self) -> int:
@@ -84,13 +92,14 @@ class Fixer:
         """One fix for each kernel, since its next one was tried without this one."""
         chosen: dict[tuple[str, str | None], _Chosen] = {}
         taken: dict[str, list[Span]] = {}
-        for result in apply_baselines(results, self.run.project, self.run.texts)[0]:
+        unaccepted, _ = apply_baselines(results, self.run.project, self.run.texts)
+        for result in unaccepted:
             for diagnostic in sorted(result.diagnostics, key=_urgency):
                 if (result.filename, diagnostic.kernel) in chosen:
                     continue
                 fix = self._usable(diagnostic, result)
                 if fix and not any(_touches(span, taken) for span, _ in fix.changes):
-                    chosen[fix.key[:2]] = fix
+                    chosen[result.filename, diagnostic.kernel] = fix
                     for span, _ in fix.changes:
                         taken.setdefault(span.source.name, []).append(span)
         return list(chosen.values())
@@ -99,7 +108,7 @@ class Fixer:
         fix = diagnostic.fix
         if fix is None or (fix.applicability == "unsafe" and not self.unsafe):
             return None
-        key = result.filename, diagnostic.kernel, fix.message
+        key = _Key(result.filename, diagnostic.kernel, fix.message)
         changes = []
         for edit in fix.edits:
             name = edit.place.filename
@@ -129,7 +138,9 @@ class Fixer:
                 return results
             if len(suspects) == 1:
                 self._refused.add(suspects[0].key)
-            chosen = [fix for fix in chosen if fix not in (suspects[1:] or suspects)]
+            # Of several, the first is tried alone, and the others wait for a later round.
+            dropped = suspects[1:] or suspects
+            chosen = [fix for fix in chosen if fix not in dropped]
 
 
 def _urgency(diagnostic: Diagnostic) -> tuple[bool, int]:

@@ -104,8 +104,10 @@ def _override(table: Mapping[str, Any], folder: str, place: str) -> Override:
     layer = read_layer(table, readers, folder, lambda key: f"{place}.{key}")
     if not layer.get("kernels", layer.get("files")):
         raise UsageError(f"{place}: needs `files` or `kernels`, to say what it applies to")
-    covers = path_filter(layer["files"], folder, f"{place}.files") if "files" in layer else bool
-    return Override(covers, layer.get("kernels", ()), layer)
+    kernels = layer.get("kernels", ())
+    if "files" not in layer:
+        return Override(lambda _: True, kernels, layer)
+    return Override(path_filter(layer["files"], folder, f"{place}.files"), kernels, layer)
 
 
 def path_filter(patterns: tuple[str, ...], folder: str, place: str) -> PathFilter:
@@ -118,5 +120,9 @@ def path_filter(patterns: tuple[str, ...], folder: str, place: str) -> PathFilte
         spec = GitIgnoreSpec.from_lines(pattern.removeprefix("./") for pattern in patterns)
     except ValueError as error:
         raise UsageError(f"{place}: {error}") from None
-    top = folder or os.curdir
-    return lambda path: spec.match_file(os.path.relpath(path, top) + "/" * os.path.isdir(path))
+
+    def matches(path: str) -> bool:
+        name = os.path.relpath(path, folder or os.curdir)
+        return spec.match_file(f"{name}/" if os.path.isdir(path) else name)
+
+    return matches

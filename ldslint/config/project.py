@@ -44,9 +44,10 @@ class Project:
         config = self.config_file_for(path)
         overrides = config.overrides if config else ()
         covered = tuple(bool(path and override.covers(path)) for override in overrides)
-        key = _folder(path), covered
+        folder = _folder(path)
+        key = folder, covered
         if key not in self._resolved:
-            self._resolved[key] = self._resolve(key[0], config, compress(overrides, covered))
+            self._resolved[key] = self._resolve(folder, config, compress(overrides, covered))
         return self._resolved[key]
 
     def _resolve(

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Callable, Mapping, Sequence
 from math import prod
-from typing import Any, TypeVar
+from typing import Any, SupportsIndex, TypeVar
 
 from ldslint import limits
 from ldslint.diagnostics import RANK, Severity
@@ -18,6 +18,7 @@ ALL_RULES = "ALL"
 STANDARDS = ("CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1")
 
 _LARGEST = (1 << 64) - 1
+_INTEGER = re.compile(r"\s*[-+]?([0-9]{1,40}|0[xX][0-9a-fA-F]+)\s*")
 _MACRO = re.compile(r"(?!\d)[\w$]+(\([\w\s,.]*\))?")
 _ARGUMENT = re.compile(r"(?!\d)\w+(\.\w+|->\w+|\[\d+\])*")
 
@@ -48,17 +49,16 @@ def boolean(value: Any) -> bool:
 
 
 def integer(value: Any, low: int = -_LARGEST, high: int = _LARGEST) -> int:
-    if isinstance(value, str) and re.fullmatch(
-        r"\s*[-+]?([0-9]{1,40}|0[xX][0-9a-fA-F]+)\s*", value
-    ):
+    if isinstance(value, str) and _INTEGER.fullmatch(value):
         value = int(value, 16 if "x" in value.lower() else 10)
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
         raise ValueError(f"expected an integer, got {value!r}")
-    if value < low:
-        raise ValueError(f"must be at least {low}, got {value}")
-    if value > high:
-        raise ValueError(f"must be at most {high}, got {value}")
-    return int(value)
+    number = int(value)
+    if number < low:
+        raise ValueError(f"must be at least {low}, got {number}")
+    if number > high:
+        raise ValueError(f"must be at most {high}, got {number}")
+    return number
 
 
 def positive(value: Any) -> int:

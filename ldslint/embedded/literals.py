@@ -38,6 +38,7 @@ _PYTHON_BLANK = rf"(?:\s|\\|{_PYTHON_COMMENT})"
 _PYTHON_JOINT = re.compile(
     rf"(?:{_PYTHON_BLANK}|\+(?:{_PYTHON_BLANK}*+{_OPERAND}(?={_PYTHON_BLANK}*+\+))?|(?P<comma>,))*+"
 )
+_PYTHON_FILLING = re.compile(r"[\s)]*(%|\.format(?:_map)?\()")
 # Here an operand needs no operator: it may be a macro that expands to a literal.
 _C_JOINT = re.compile(
     rf"(?:\s|\\|{_C_COMMENT})*+(?P<comma>,)(?:\s|{_C_COMMENT})*+"
@@ -45,16 +46,7 @@ _C_JOINT = re.compile(
     re.DOTALL,
 )
 _ESCAPE = re.compile(r"\\(\r\n|x[0-9a-fA-F]{2}|[0-7]{1,3}|.)", re.DOTALL)
-_ESCAPED = {
-    "n": "\n",
-    "r": "\r",
-    "t": "\t",
-    "f": "\f",
-    "v": "\v",
-    "\n": "",
-    "\r": "",
-    "\r\n": "",
-}
+_ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "f": "\f", "v": "\v", "\n": "", "\r": "", "\r\n": ""}
 
 
 @dataclass
@@ -146,7 +138,7 @@ def python_strings(host: str) -> Iterator[HostString]:
 
 
 def _with_python_style(string: HostString, host: str, end: int) -> HostString:
-    if use := re.compile(r"[\s)]*(%|\.format(?:_map)?\()").match(host, end):
+    if use := _PYTHON_FILLING.match(host, end):
         string.style = "percent" if use[1] == "%" else "braces"
     return string
 

@@ -4,13 +4,13 @@ import os
 import re
 from collections.abc import Iterator
 from difflib import unified_diff
-from pathlib import PurePath
 
-from ldslint.output.text import printable
+from ldslint.output.text import paint, printable
+from ldslint.project import portable_path
 from ldslint.source import SourceFile
 
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
-_COLORS = {"+": "32", "-": "31", "@": "36"}
+_STYLES = {"+": "added", "-": "removed", "@": "hunk"}
 
 
 def diff_bytes(old: SourceFile, new: SourceFile) -> bytes:
@@ -25,17 +25,19 @@ def diff_text(old: SourceFile, new: SourceFile, color: bool) -> str:
     shown = []
     for line in _lines(old, new):
         text = "\t".join(map(printable, line.rstrip("\r\n").split("\t")))
-        code = _COLORS.get(line[0]) if color else None
-        shown.append(f"\x1b[{code}m{text}\x1b[0m\n" if code else f"{text}\n")
-    return "".join(shown)
+        style = _STYLES.get(line[0])
+        shown.append(paint(text, style, color) if style else text)
+    return "".join(f"{text}\n" for text in shown)
 
 
 def _lines(old: SourceFile, new: SourceFile) -> Iterator[str]:
     mark = old.bom.decode(old.encoding)
     before, after = (_LINE.findall(mark + source.text) for source in (old, new))
-    name = PurePath(os.path.relpath(old.name)).as_posix()
+    name = portable_path(old.name)
     end = "\t" if " " in name else ""  # tells `patch` where the name stops
     for line in unified_diff(before, after, f"a/{name}{end}", f"b/{name}{end}"):
-        yield from (
-            [line] if line.endswith("\n") else [f"{line}\n", "\\ No newline at end of file\n"]
-        )
+        if line.endswith("\n"):
+            yield line
+        else:
+            yield f"{line}\n"
+            yield "\\ No newline at end of file\n"

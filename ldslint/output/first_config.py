@@ -4,14 +4,13 @@ Guesses stay comments: as settings they would count as facts, and could turn int
 """
 
 import json
-import os
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import PurePath
 
 from ldslint.checker import FileResult
 from ldslint.output.folding import missing_names
 from ldslint.output.text import printable
+from ldslint.project import portable_path
 from ldslint.settings import Settings, rank_of
 
 _KEYS = {"include": "include-dirs", "function": "includes"}  # that supply a missing name
@@ -26,7 +25,7 @@ target = "{Settings.targets[0]}"  # `ldslint targets` lists the others
 def render_first_config(results: Sequence[FileResult], folder: str) -> str:
     blocks = [_HEAD]
     for result in results:
-        file = PurePath(os.path.relpath(result.filename, folder)).as_posix()
+        file = portable_path(result.filename, folder)
         pattern = _quoted("/" + re.sub(r"[\\*?\[\] ]", r"\\\g<0>", file))
         override = f"#: [[overrides]]\n#: files = [{pattern}]\n"
         if lines := "".join(_build_guesses(result)):
@@ -44,13 +43,11 @@ def _build_guesses(result: FileResult) -> Iterator[str]:
     for note in result.diagnostics:
         if note.code == "assumption" and "undefined" in note.details:
             tested = ", ".join(note.details["undefined"])
-            yield (
-                printable(f"# An inactive `#if` hides its local memory. It tests: {tested}") + "\n"
-            )
+            yield _comment(f"An inactive `#if` hides its local memory. It tests: {tested}")
     for name in missing:
         if name not in guessed:
             key = _KEYS.get(name.kind, "defines")
-            yield printable(f"# The {name.kind} `{name.name}` is missing: see `{key}`.") + "\n"
+            yield _comment(f"The {name.kind} `{name.name}` is missing: see `{key}`.")
 
 
 def _size_guesses(result: FileResult) -> Iterator[str]:
@@ -60,6 +57,10 @@ def _size_guesses(result: FileResult) -> Iterator[str]:
             by_size.setdefault(kernel.local_size, []).append(_quoted(kernel.name))
     for size, names in by_size.items():
         yield f"#: kernels = [{', '.join(names)}]\n#: local-size = {list(size[: rank_of(size)])}\n"
+
+
+def _comment(text: str) -> str:
+    return f"# {printable(text)}\n"
 
 
 def _quoted(text: str) -> str:

@@ -14,11 +14,11 @@ Format = Literal["full", "concise", "json", "sarif", "github"]
 
 
 def render(report: Report, texts: Texts, form: Format, *, color: bool, statistics: bool) -> str:
-    if form == "json":
-        return render_json(report, statistics=statistics)
-    if statistics:
-        return render_statistics(report)
     match form:
+        case "json":
+            return render_json(report, statistics=statistics)
+        case _ if statistics:
+            return render_statistics(report)
         case "full":
             return render_full(report, texts, color)
         case "concise":

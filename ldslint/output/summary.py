@@ -9,7 +9,8 @@ from ldslint.output.text import plural
 
 def summary_line(report: Report) -> str:
     counts = Counter(diagnostic.severity for diagnostic in report.diagnostics)
-    findings = ", ".join(plural(counts[level], level) for level in [*RANK][::-1] if counts[level])
+    worst_first = sorted(counts, key=RANK.__getitem__, reverse=True)
+    findings = ", ".join(plural(counts[level], level) for level in worst_first)
     nothing = "No new findings" if report.baselined else "No findings"
     sentences = [f"{findings or nothing} in {plural(len(report.kernels), 'kernel')}"]
     if report.baselined:

@@ -9,7 +9,16 @@ from ldslint.settings import shape_text
 _UNPRINTABLE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 )
-_STYLES = {"error": "1;31", "warning": "1;33", "note": "1;36", "frame": "1;34", "bold": "1"}
+_STYLES = {
+    "error": "1;31",
+    "warning": "1;33",
+    "note": "1;36",
+    "frame": "1;34",
+    "bold": "1",
+    "added": "32",
+    "removed": "31",
+    "hunk": "36",
+}
 _SIZE_ORIGINS = {
     "attribute": "required",
     "comment": "from a comment",

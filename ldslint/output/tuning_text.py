@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from math import prod
-from typing import Any
+from typing import Any, NamedTuple
 
 from ldslint.output.table import table_lines
 from ldslint.output.text import printable
@@ -28,22 +28,25 @@ _HEADER = (
     "cost",
     "",
 )
-_FIGURES = (
-    "lds_bytes",
-    "cycles",
-    "conflict_cycles",
-    "groups_per_unit",
-    "waves_per_unit",
-    "global_loads",
-    "global_loads_per_item",
-    "segments_per_access",
-    "assumed_args",
-)
+
+
+class _Counts(NamedTuple):
+    """The figures of a record, which are null for a candidate that could not be run."""
+
+    lds_bytes: int | None = None
+    cycles: int | None = None
+    conflict_cycles: int | None = None
+    groups_per_unit: int | None = None
+    waves_per_unit: int | None = None
+    global_loads: int | None = None
+    global_loads_per_item: float | None = None
+    segments_per_access: float | None = None
+    assumed_args: dict[str, int] | None = None
 
 
 def candidate_record(ranked: Ranked) -> dict[str, Any]:
     candidate, figures = ranked.candidate, ranked.candidate.figures
-    values = _values(figures, prod(candidate.local_size)) if figures else (None,) * len(_FIGURES)
+    counts = _counts(figures, prod(candidate.local_size)) if figures else _Counts()
     return {
         "kernel": candidate.trial.kernel,
         "target": candidate.target.name,
@@ -52,7 +55,7 @@ def candidate_record(ranked: Ranked) -> dict[str, Any]:
         "valid": not candidate.problems,
         "problems": list(candidate.problems),
         "races": candidate.races,
-        **dict(zip(_FIGURES, values, strict=True)),
+        **counts._asdict(),
         "relative_cost": None if ranked.cost is None else round(ranked.cost, 3),
         "reason": ranked.reason,
     }
@@ -71,19 +74,19 @@ def ranking_lines(ranking: Sequence[Ranked]) -> list[str]:
     return [printable(f"`{records[0]['kernel']}` on {records[0]['target']}, best first"), *lines]
 
 
-def _values(figures: Figures, items: int) -> tuple[object, ...]:
-    """In the order of `_FIGURES`."""
+def _counts(figures: Figures, items: int) -> _Counts:
     traffic, resident = figures.traffic, figures.occupancy
-    return (
-        figures.lds_bytes,
-        figures.cycles.cycles,
-        figures.cycles.wasted_cycles,
-        resident and resident.groups,
-        resident and resident.waves,
-        round(traffic.loads) if traffic.is_counted else None,
-        round(traffic.loads / items, 3) if traffic.is_counted else None,
-        round(traffic.segments / traffic.requests, 3) if traffic.requests else None,
-        dict(figures.assumed_args),
+    requests = traffic.requests
+    return _Counts(
+        lds_bytes=figures.lds_bytes,
+        cycles=figures.cycles.cycles,
+        conflict_cycles=figures.cycles.wasted_cycles,
+        groups_per_unit=resident.groups if resident else None,
+        waves_per_unit=resident.waves if resident else None,
+        global_loads=round(traffic.loads) if traffic.is_counted else None,
+        global_loads_per_item=round(traffic.loads / items, 3) if traffic.is_counted else None,
+        segments_per_access=round(traffic.segments / requests, 3) if requests else None,
+        assumed_args=dict(figures.assumed_args),
     )
 
 

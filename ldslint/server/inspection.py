@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from pathlib import PurePath
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ldslint.checker import FileResult, check_file
 from ldslint.config.project import Project
 from ldslint.config.resolved import Effort
 from ldslint.diagnostics import Place
-from ldslint.discovery import SUFFIXES
+from ldslint.discovery import has_kernel_suffix
 from ldslint.project import clear_cache
 from ldslint.settings import UsageError, shape_text
 from ldslint.source import Position, SourceFile
@@ -39,14 +38,25 @@ class Conflict:
     target: str
 
 
+class _Checked(NamedTuple):
+    result: FileResult
+    analyses: list[FileAnalysis]
+
+
+class _Site(NamedTuple):
+    place: Place
+    kernel: KernelAnalysis
+    cost: SiteCost
+
+
 def findings(buffer: Buffer) -> FileResult:
     """Without fixes: the search for them takes longer than the check, and can wait."""
-    return _check(buffer, "none")[0]
+    return _check(buffer, "none").result
 
 
 def findings_with_fixes(buffer: Buffer) -> FileResult:
     """The same diagnostics, down to the help that the editor already shows."""
-    plain, fixed = findings(buffer), _check(buffer, "quick")[0]
+    plain, fixed = findings(buffer), _check(buffer, "quick").result
     fixes = {(d.code, d.place, d.target): d.fix for d in fixed.diagnostics}
     diagnostics = [
         replace(d, fix=fixes.get((d.code, d.place, d.target))) for d in plain.diagnostics
@@ -67,11 +77,11 @@ def description(buffer: Buffer, position: Position) -> tuple[Place, list[str]] |
     """The innermost access at `position`, with its formula, cost and bank grid."""
     from ldslint.output.site_text import site_lines
 
-    around = [s for s in _sites(buffer) if s[0].location <= position < s[0].end_location]
+    around = [s for s in _sites(buffer) if s.place.location <= position < s.place.end_location]
     if not around:
         return None
-    innermost = min(around, key=lambda site: len(site[2].site.span.text))[0]
-    here = sorted((s for s in around if s[0] == innermost), key=lambda site: -site[2].least)
+    innermost = min(around, key=lambda s: len(s.cost.site.span.text)).place
+    here = sorted((s for s in around if s.place == innermost), key=lambda s: -s.cost.least)
     lines = []
     for _, kernel, cost in here[:_SITES_PER_HOVER]:
         shape = shape_text(kernel.launch.local_size)
@@ -80,15 +90,15 @@ def description(buffer: Buffer, position: Position) -> tuple[Place, list[str]] |
     return innermost, lines[1:]
 
 
-def _sites(buffer: Buffer) -> Iterator[tuple[Place, KernelAnalysis, SiteCost]]:
+def _sites(buffer: Buffer) -> Iterator[_Site]:
     from ldslint.costs.sites import site_costs
 
-    for analysis in _check(buffer, "none")[1]:
+    for analysis in _check(buffer, "none").analyses:
         for kernel in analysis.kernels:
             for target in kernel.targets:
                 for cost in site_costs(kernel.trace, target) if kernel.trace else ():
                     if cost.site.span.source.name == buffer.path:
-                        yield Place.of(cost.site.span), kernel, cost
+                        yield _Site(Place.of(cost.site.span), kernel, cost)
 
 
 @lru_cache(maxsize=1)
@@ -98,16 +108,16 @@ def _project(epoch: int) -> Project:
 
 
 @lru_cache(maxsize=6)
-def _check(buffer: Buffer, fix_effort: Effort) -> tuple[FileResult, list[FileAnalysis]]:
+def _check(buffer: Buffer, fix_effort: Effort) -> _Checked:
     analyses: list[FileAnalysis] = []
     project = _project(buffer.epoch)
     try:
         if project.excludes(buffer.path, named=True):
-            return FileResult(buffer.path), analyses
+            return _Checked(FileResult(buffer.path), [])
         config = replace(project.config_for(buffer.path), fix_effort=fix_effort)
     except UsageError as error:
-        return FileResult(buffer.path, errors=[str(error)]), analyses
+        return _Checked(FileResult(buffer.path, errors=[str(error)]), [])
     result = check_file(SourceFile(buffer.path, buffer.text), config, analyses.append)
-    if not result.kernels and PurePath(buffer.path).suffix.lower() not in SUFFIXES:
+    if not result.kernels and not has_kernel_suffix(buffer.path):
         result.diagnostics.clear()  # a host's header, which is not OpenCL C
-    return result, analyses
+    return _Checked(result, analyses)
