@@ -78,3 +78,39 @@ def test_a_broken_kernel_does_not_hide_the_others(cli):
 def test_a_target_without_banks_has_no_degrees(cli):
     assert [s["degree"] for s in explained(cli, TRANSPOSE, "--target", "rv770")["k"]] == [None] * 2
     assert "no banks" in cli("explain", "--target", "rv770", "--", "-:4", stdin=TRANSPOSE).stdout
+
+
+def test_the_table_fits_80_columns(cli):
+    index = "(lid * 3 + y * 5) % 7 + (lid ^ y) * 32 + lid / 4"
+    source = kernel(f"int i = {index}; a[i] = 1; g[lid] = a[{index}];", "8,8", "__local int *a")
+    text = cli("explain", "-", stdin=source).stdout
+    assert max(map(len, text.splitlines())) <= 80
+    assert explained(cli, source)["k"][0]["address"] in " ".join(text.split())
+
+
+def test_a_call_explains_the_accesses_in_a_header(cli, write):
+    write("put.h", "void put(local int *to) {\n    to[get_local_id(0) * 2] = 1;\n}\n")
+    write("t.cl", '#include "put.h"\n' + kernel("put(a);", "64", "__local int *a"))
+    complaint = cli("explain", "t.cl:1").stderr
+    text = cli("explain", f"t.cl:{complaint.split()[-1]}").stdout
+    assert "in put.h:\n\n2:5 to[get_local_id(0) * 2]" in text
+    assert "has no kernel" in cli("explain", "put.h:2").stderr
+
+
+def test_a_picture_is_drawn_once_and_accounts_for_the_whole_wave(cli, write):
+    path = write("t.cl", kernel("a[32 * lid] += 1;", "64", "__local int *a"))
+    text = cli("explain", f"{path}:2").stdout
+    assert text.count("cycle 32") == text.count("the picture is that of `a[32 * lid]`") == 1
+    assert "(the rest of the wave takes 32 cycles)" in text
+
+
+def test_the_gain_of_a_fix_is_marked_as_an_estimate(cli, write):
+    body = "__local int t[16][16];\nt[y][lid] = 1;\nfor (int i = 0; i < n; i++) g[i] += t[lid][y];"
+    path = write("t.cl", kernel(body, "16,16", "int n"))
+    assert "cycles go from about" in cli("explain", f"{path}:4").stdout
+
+
+def test_the_heading_names_a_hint_and_the_variant(cli, write):
+    write("ldslint.toml", '[[variants]]\nname = "wide"\n')
+    write("t.cl", "__attribute__((work_group_size_hint(64, 1, 1))) kernel void k() {}")
+    assert "(64 work-items, hinted; gcn; variant wide)" in cli("explain", "t.cl").stdout

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Callable, Iterator
+from itertools import groupby
 from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
@@ -12,7 +14,7 @@ from ldslint.cli.inspection import FormatOption, Inspection, heading, inspect, p
 from ldslint.cli.options import BUILD, LAUNCH, TARGET, with_project
 from ldslint.cli.streams import read_input
 from ldslint.config.project import Project
-from ldslint.diagnostics import KernelSummary
+from ldslint.diagnostics import KernelSummary, Place
 from ldslint.hardware.description import Target
 from ldslint.output.json_format import dumps
 from ldslint.output.text import printable
@@ -22,6 +24,7 @@ from ldslint.settings import UsageError
 if TYPE_CHECKING:
     from ldslint.analysis.results import FileAnalysis, KernelAnalysis
     from ldslint.costs.sites import SiteCost
+    from ldslint.source import Span
 
 
 class _Section(NamedTuple):
@@ -29,7 +32,8 @@ class _Section(NamedTuple):
     kernel: KernelAnalysis
     summary: KernelSummary
     target: Target
-    costs: list[SiteCost]
+    costs: list[SiteCost]  # those asked about
+    is_counted: bool  # the cycles of the whole kernel are exact
 
 
 @with_project(BUILD, LAUNCH, TARGET)
@@ -42,11 +46,12 @@ def command(
     path, row = _split(place)
     source = read_input(path)
     inspection = inspect(project, source, project.config_for(path))
-    sections = _sections(inspection)
+    sections = list(_sections(inspection))
     if row is not None:
-        on_row = _on_row(sections, source.name, row)
+        on_row = _on_row(sections, source.name, row, _own_place)
+        on_row = on_row or _on_row(sections, source.name, row, _calls)
         if not on_row and not any(kernel.skipped for kernel, _ in inspection.kernels):
-            raise UsageError(f"{source.name}:{row}: {_nearest(sections, source.name, row)}")
+            raise UsageError(f"{source.name}:{row}: {_why_nothing(sections, source.name, row)}")
         sections = on_row
     if output_format == "json":
         records = [_record(section, with_grids=row is not None) for section in sections]
@@ -62,38 +67,52 @@ def _split(place: str) -> tuple[str, int | None]:
     return (match[1], int(match[2])) if match and not os.path.exists(place) else (place, None)
 
 
-def _sections(inspection: Inspection) -> list[_Section]:
+def _sections(inspection: Inspection) -> Iterator[_Section]:
     from ldslint.costs.sites import site_costs
 
-    def position(cost: SiteCost) -> tuple[str, int]:
-        return cost.site.span.source.name, cost.site.span.start
-
-    return [
-        _Section(analysis, kernel, summary, target, sorted(costs, key=position))
-        for analysis in inspection.analyses
-        for kernel, summary in inspection.kernels
-        if kernel in analysis.kernels
-        for target in kernel.targets
-        for costs in [site_costs(kernel.trace, target) if kernel.trace else []]
-    ]
+    for kernel, summary in inspection.kernels:
+        analysis = next(each for each in inspection.analyses if kernel in each.kernels)
+        for target in kernel.targets:
+            costs = site_costs(kernel.trace, target) if kernel.trace else []
+            costs = sorted(costs, key=lambda cost: Place.of(cost.site.span))
+            is_counted = all(cost.is_counted for cost in costs)
+            yield _Section(analysis, kernel, summary, target, costs, is_counted)
 
 
-def _rows(cost: SiteCost, filename: str) -> range:
-    span = cost.site.span
-    is_here = span.source.name == filename
-    return range(span.location.row, span.end_location.row + 1) if is_here else range(0)
+def _own_place(cost: SiteCost) -> list[Span]:
+    return [cost.site.span]
 
 
-def _on_row(sections: list[_Section], filename: str, row: int) -> list[_Section]:
+def _calls(cost: SiteCost) -> list[Span]:
+    """The statements whose calls lead to it, by which a line can reach into a header."""
+    from ldslint.frontend import ir
+
+    accesses = [cost.first, *(execution.instruction.access for execution in cost.executions)]
+    callers = {statement for access in accesses for statement in access.stack[:-1]}
+    return [(each.test if isinstance(each, ir.If) else each).extent.span for each in callers]
+
+
+def _rows(spans: list[Span], filename: str) -> Iterator[int]:
+    for span in spans:
+        if span.source.name == filename:
+            yield from range(span.location.row, span.end_location.row + 1)
+
+
+def _on_row(
+    sections: list[_Section], filename: str, row: int, places: Callable[[SiteCost], list[Span]]
+) -> list[_Section]:
     return [
         section._replace(costs=costs)
         for section in sections
-        if (costs := [cost for cost in section.costs if row in _rows(cost, filename)])
+        if (costs := [cost for cost in section.costs if row in _rows(places(cost), filename)])
     ]
 
 
-def _nearest(sections: list[_Section], filename: str, row: int) -> str:
-    rows = [n for section in sections for cost in section.costs for n in _rows(cost, filename)]
+def _why_nothing(sections: list[_Section], filename: str, row: int) -> str:
+    if not sections:
+        return "this file has no kernel; name a kernel's line that calls this code"
+    costs = [cost for section in sections for cost in section.costs]
+    rows = sorted(n for cost in costs for n in _rows(_own_place(cost) + _calls(cost), filename))
     hint = f"; the nearest is on line {min(rows, key=lambda n: abs(n - row))}" if rows else ""
     return f"no local access runs on this line{hint}"
 
@@ -106,7 +125,7 @@ def _record(section: _Section, with_grids: bool) -> dict[str, object]:
 
 
 def _overview(section: _Section) -> list[str]:
-    from ldslint.output.site_text import site_table
+    from ldslint.output.site_text import site_table, wrapped
 
     if section.kernel.trace is None:
         body = ["not analyzed"]
@@ -116,20 +135,20 @@ def _overview(section: _Section) -> list[str]:
         body = [f"{section.target.name} emulates local memory in global memory: it has no banks"]
     else:
         body = site_table(section.costs, section.summary.place.filename)
-    return [heading(section.summary, section.target.name), *(f"  {line}" for line in body)]
+    title = wrapped(heading(section.summary, section.target.name))
+    return [*title, *(f"  {line}" for line in body)]
 
 
 def _line_details(section: _Section) -> list[str]:
     from ldslint.fixes.preview import previews
     from ldslint.output.preview_text import preview_lines
-    from ldslint.output.site_text import site_lines
+    from ldslint.output.site_text import site_blocks, wrapped
 
-    lines = [heading(section.summary, section.target.name)]
-    for cost in section.costs:
-        span = cost.site.span
-        text = printable(" ".join(span.text.split()))
-        lines += ["", f"{span.location.row}:{span.location.column} {text}"]
-        lines += [f"  {line}".rstrip() for line in site_lines(cost)]
+    lines = wrapped(heading(section.summary, section.target.name))
+    home = section.summary.place.filename
+    for filename, costs in groupby(section.costs, lambda cost: cost.site.span.source.name):
+        lines += ["", f"in {printable(filename)}:"] if filename != home else []
+        lines += site_blocks(list(costs), with_places=True)
     for preview in previews(section.analysis, section.kernel, section.costs):
-        lines += ["", *preview_lines(preview)]
+        lines += ["", *preview_lines(preview, is_counted=section.is_counted)]
     return lines

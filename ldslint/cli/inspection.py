@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 
 FormatOption = Annotated[Literal["full", "json"], typer.Option(help="How to print.")]
+_UNSTATED = {"inferred": "inferred", "hint": "hinted"}
 
 
 @dataclass(frozen=True)
@@ -52,9 +53,10 @@ def inspect(project: Project, source: SourceFile, config: FileConfig) -> Inspect
 
 
 def heading(kernel: KernelSummary, target: str) -> str:
-    origin = "inferred" if kernel.local_size_from == "inferred" else "as stated"
-    size = f"{shape_text(kernel.local_size)} work-items, {origin}"
-    return printable(f"{where(kernel.place)} `{kernel.name}` ({size}; {target})")
+    origin = _UNSTATED.get(kernel.local_size_from, "as stated")
+    facts = [f"{shape_text(kernel.local_size)} work-items, {origin}", target]
+    facts += [f"variant {kernel.variant}"] if kernel.variant else []
+    return printable(f"{where(kernel.place)} `{kernel.name}` ({'; '.join(facts)})")
 
 
 def paragraphs(blocks: list[list[str]]) -> str:

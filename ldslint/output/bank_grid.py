@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ldslint.output.text import plural
+
 if TYPE_CHECKING:
     from ldslint.costs.grids import BankGrid
     from ldslint.hardware.banks import Queues
@@ -27,12 +29,22 @@ def grid_lines(grid: BankGrid, most_rows: int | None = None) -> list[str]:
                 lines.append(f"... to cycle {depth}")
     if any(len(lanes) > 1 for turns in queues.values() for lanes in turns):
         lines.append("(+ further lanes share that word)")
+    if rest := grid.cycles - max(map(len, queues.values())):
+        lines.append(f"(the rest of the wave takes {plural(rest, 'cycle')})")
     return lines
 
 
-def lanes_text(grid: BankGrid) -> str:
-    """The active lanes of the phase in the picture, such as `0-3, 20-23`."""
-    lanes = sorted({lane for turns in grid.worst_phase.values() for turn in turns for lane in turn})
+def loop_facts(grid: BankGrid) -> list[str]:
+    return [f"iteration {n + 1} of the loop at line {row}" for row, n in grid.iterations]
+
+
+def value_facts(grid: BankGrid) -> list[str]:
+    return [f"{name} = {value}" for name, value in grid.values]
+
+
+def lanes_text(phase: Queues) -> str:
+    """The active lanes, such as `0-3, 20-23`."""
+    lanes = sorted({lane for turns in phase.values() for turn in turns for lane in turn})
     starts = [lane for lane in lanes if lane - 1 not in lanes]
     ends = [lane for lane in lanes if lane + 1 not in lanes]
     runs = [f"{a}-{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True)]

@@ -2,36 +2,33 @@
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
-from textwrap import wrap
 
 from ldslint.fixes.patch import Patch
 from ldslint.fixes.preview import Preview
-from ldslint.output.site_text import site_lines
-from ldslint.output.text import printable
+from ldslint.output.site_text import site_blocks, wrapped
 from ldslint.source import SourceFile
 
 _COLUMNS = 80
 _MOST_EDITED_LINES = 8
 
 
-def preview_lines(preview: Preview) -> list[str]:
+def preview_lines(preview: Preview, *, is_counted: bool) -> Iterator[str]:
+    """`is_counted` says whether the kernel's cycles are exact, and no estimate."""
     if not preview.candidate.edits:
-        return _wrapped(f"no fix to apply: {preview.candidate.help}")
-    lines = [*_wrapped(f"after the fix: {preview.candidate.message}"), ""]
+        yield from wrapped(f"no fix to apply: {preview.candidate.help}", _COLUMNS)
+        return
+    yield from wrapped(f"after the fix: {preview.candidate.message}", _COLUMNS)
+    yield ""
     edited = list(_edited_lines(preview.patch))
-    lines += [line for each in edited[:_MOST_EDITED_LINES] for line in _wrapped(each, " " * 8)]
+    for line in edited[:_MOST_EDITED_LINES]:
+        yield from wrapped(line, _COLUMNS, " " * 8)
     if len(edited) > _MOST_EDITED_LINES:
-        lines.append(f"  and {len(edited) - _MOST_EDITED_LINES} more; `check --diff` shows all")
-    before, after = (totals.cycles for totals in preview.kernel_totals)
-    lines += ["", f"  a group's local-memory cycles go from {before} to {after}"]
-    for cost in preview.sites:
-        lines += ["", *_wrapped(" ".join(cost.site.span.text.split()))]
-        lines += [f"  {line}".rstrip() for line in site_lines(cost)]
-    return lines
-
-
-def _wrapped(text: str, indent: str = "  ") -> list[str]:
-    return wrap(printable(text), _COLUMNS, subsequent_indent=indent, break_on_hyphens=False)
+        yield f"  and {len(edited) - _MOST_EDITED_LINES} more; `check --diff` shows all"
+    about = "" if is_counted else "about "
+    before, after = (f"{about}{totals.cycles}" for totals in preview.kernel_totals)
+    yield ""
+    yield f"  a group's local-memory cycles go from {before} to {after}"
+    yield from site_blocks(preview.sites, with_places=False)
 
 
 def _edited_lines(patch: Patch) -> Iterator[str]:

@@ -9,13 +9,13 @@ from ldslint.costs.pitches import pitches_of
 from ldslint.costs.sites import SiteCost, Totals, total_of
 from ldslint.costs.wording import VERBS, assumed_figure
 from ldslint.diagnostics import Place
-from ldslint.output.bank_grid import grid_lines, lanes_text
+from ldslint.output.bank_grid import grid_lines, lanes_text, loop_facts, value_facts
 from ldslint.output.table import table_lines
 from ldslint.output.text import plural, printable, where
 from ldslint.records import place_record
 from ldslint.settings import rank_of
 
-_COLUMNS = 78
+_COLUMNS = 78  # `explain` indents them by two
 _SHORT_TEXT = 32
 
 
@@ -41,21 +41,37 @@ def site_record(cost: SiteCost, *, with_grid: bool = False) -> dict[str, Any]:
     return record
 
 
+def access_text(cost: SiteCost) -> str:
+    """As the source spells it, on one line."""
+    return printable(" ".join(cost.site.span.text.split()))
+
+
+def wrapped(text: str, columns: int = _COLUMNS, indent: str = "  ") -> list[str]:
+    """Breaks only at spaces, so that a path or a name can be copied whole."""
+    return wrap(
+        printable(text),
+        columns,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
 def site_table(costs: Sequence[SiteCost], filename: str) -> list[str]:
     """`filename` is the kernel's file, which its own rows need not repeat."""
-    rows: list[Sequence[object]] = [
-        ("at", "op", "access", "degree", "cycles", "ideal", "byte address")
-    ]
-    for cost in costs:
-        place = Place.of(cost.site.span)
-        at = where(place).removeprefix(f"{filename}:")
-        text = " ".join(cost.site.span.text.split())
-        text = text if len(text) <= _SHORT_TEXT else text[: _SHORT_TEXT - 3] + "..."
-        cycles = _cycles(cost.totals, cost.is_counted)
-        rows.append((at, cost.site.op, text, _degree(cost), *cycles, address_text(cost) or "?"))
     is_counted = all(cost.is_counted for cost in costs)
-    rows.append(("total", "", "", "", *_cycles(total_of(costs), is_counted), ""))
-    lines = table_lines(rows, right=(3, 4, 5))
+    rows = [
+        ("at", "op", "access", "degree", "cycles", "ideal"),
+        *(_row(cost, filename) for cost in costs),
+        ("total", "", "", "", *_cycles(total_of(costs), is_counted)),
+    ]
+    addresses = ["byte address", *(address_text(cost) or "?" for cost in costs), ""]
+    lines = []
+    for line, address in zip(table_lines(rows, right=(3, 4, 5)), addresses, strict=True):
+        if len(whole := f"{line}  {printable(address)}".rstrip()) <= _COLUMNS:
+            lines.append(whole)
+        else:
+            lines += [line, *wrapped(f"    {address}", indent=" " * 6)]
     if any(cost.degree is None for cost in costs):
         lines.append("? and + : the degree depends on data or on an argument")
     if not is_counted:
@@ -65,17 +81,44 @@ def site_table(costs: Sequence[SiteCost], filename: str) -> list[str]:
 
 def site_lines(cost: SiteCost, most_rows: int | None = None) -> list[str]:
     """One site in full: its formula, its cost, and a picture of its worst wave."""
-    site, grid = cost.site, worst_grid(cost)
+    grid = worst_grid(cost)
+    lines = _fact_lines(cost, grid)
+    return [*lines, "", *grid_lines(grid, most_rows)] if grid else lines
+
+
+def site_blocks(costs: Sequence[SiteCost], *, with_places: bool) -> Iterator[str]:
+    """Each site in full under its text, but no picture twice."""
+    drawn: dict[tuple[str, ...], str] = {}
+    for cost in costs:
+        grid, title = worst_grid(cost), access_text(cost)
+        lines = _fact_lines(cost, grid)
+        if grid and (picture := tuple(grid_lines(grid))) in drawn:
+            lines += wrapped(f"the picture is that of `{drawn[picture]}` above")
+        elif grid:
+            drawn[picture] = title
+            lines += ["", *picture]
+        place = cost.site.span.location
+        yield ""
+        yield from wrapped(f"{place.row}:{place.column} {title}" if with_places else title)
+        yield from (f"  {line}".rstrip() for line in lines)
+
+
+def _row(cost: SiteCost, filename: str) -> tuple[str, ...]:
+    at = where(Place.of(cost.site.span)).removeprefix(f"{filename}:")
+    text = access_text(cost)
+    text = text if len(text) <= _SHORT_TEXT else text[: _SHORT_TEXT - 3] + "..."
+    return at, cost.site.op, text, _degree(cost), *_cycles(cost.totals, cost.is_counted)
+
+
+def _fact_lines(cost: SiteCost, grid: BankGrid | None) -> list[str]:
+    site = cost.site
     facts = [
         f"{VERBS[site.op]} {plural(site.width, 'byte')} of `{site.region.name}` at byte address"
         f" {address_text(cost) or '(too long to show)'}",
         *cost_facts(cost),
         *(_grid_facts(cost, grid) if grid else ()),
     ]
-    lines = [
-        line for fact in facts for line in wrap(printable(fact), _COLUMNS, subsequent_indent="  ")
-    ]
-    return [*lines, "", *grid_lines(grid, most_rows)] if grid else lines
+    return [line for fact in facts for line in wrapped(fact)]
 
 
 def _degree(cost: SiteCost) -> str:
@@ -114,11 +157,11 @@ def cost_facts(cost: SiteCost) -> Iterator[str]:
 def _grid_facts(cost: SiteCost, grid: BankGrid) -> Iterator[str]:
     launch = cost.launch
     first = ",".join(map(str, launch.item_id(grid.first_item)[: rank_of(launch.local_size)]))
-    loops = "".join(f", iteration {n + 1} of the loop at line {row}" for row, n in grid.iterations)
-    yield f"worst: wave {grid.wave}, whose lane 0 is work-item ({first}){loops}"
+    wave = f"worst: wave {grid.wave}, whose lane 0 is work-item ({first})"
+    yield ", ".join([wave, *loop_facts(grid)])
     if grid.values:
-        yield "with " + ", ".join(f"{name} = {value}" for name, value in grid.values)
+        yield "with " + ", ".join(value_facts(grid))
     yield (
         f"its {grid.width}-byte {grid.op} takes {plural(grid.cycles, 'cycle')}"
-        f" (ideal: {grid.ideal_cycles}); served together: lanes {lanes_text(grid)}"
+        f" (ideal: {grid.ideal_cycles}); served together: lanes {lanes_text(grid.worst_phase)}"
     )
