@@ -129,7 +129,9 @@ def test_keys_step_through_iterations_and_waves(report, write):
     assert page.texts(".banks tbody td:nth-of-type(3)") == ["33", "49"]
     page.one("#wave").send_keys(Keys.RIGHT)
     assert page.texts(".banks tbody td") == [str(lane) for lane in range(32, 64)]
-    assert page.texts("#wave-cost") == ["This wave takes 2 cycles; the ideal is 2."]
+    assert page.texts("#wave-cost") == [
+        "This wave takes 2 cycles, 1 of them for these lanes; the ideal is 2."
+    ]
     assert page.one(".banks .ideal").get_attribute("title") == "bank 0: work-item (96)"
 
 
@@ -206,6 +208,8 @@ def test_headers_variants_and_broken_files(report, write):
     page.wait_for_kernel("k")
     assert page.texts(".listing thead th:last-child") == ["k/a.cl", "k/put.h"]
     assert "16 / 2 8-way" in page.texts(".cost")
+    assert page.texts("#access option")[1].startswith("k/put.h, line 2: store")
+    assert page.one("#line-0-3 .bar .ideal").get_attribute("style") == "width: 12.5%;"
 
 
 def test_source_and_file_names_stay_text(report, write):
@@ -216,6 +220,46 @@ def test_source_and_file_names_stay_text(report, write):
     shown = comment.replace("\u202e", "\\u202e").replace("\x1b", "\\x1b")
     assert page.texts("#line-0-5 code")[0].endswith(shown)
     assert not page.all("img")
+
+
+def test_the_gravest_finding_is_first_and_a_shared_fix_is_open_once(report, write):
+    source = RACE.replace("[64]", "[512]").replace("row[lid]", "row[8 * lid]")
+    page = report(write("a.cl", source.replace("63 - lid", "8 * (63 - lid)")))
+    assert [card.get_attribute("class") for card in page.all("article")] == [
+        *("error", "warning", "warning")
+    ]
+    assert [fix.get_property("open") for fix in page.all("details")] == [True, True, False]
+    assert page.texts("summary")[2].endswith("as for finding 2")
+
+
+def test_a_kernel_whose_race_is_not_listed_does_not_look_clean(report, write):
+    page = report(write("a.cl", RACE), "--select", "bank-conflict")
+    assert "silenced" in page.one("#findings").text
+
+
+def test_a_map_says_that_it_shortens_a_long_loop(report):
+    assert "Not every iteration" in report(SAMPLES / "slabs.cl").one(".legend").text
+    assert "Not every iteration" not in report(SAMPLES / "transpose.cl").one(".legend").text
+
+
+def test_a_long_list_shows_its_current_entry_and_can_be_skipped(report, write):
+    idle = "".join(f"kernel void idle{number}() {{}}\n" for number in range(60))
+    page = report(write("a.cl", idle + RACE))
+    entry = "return document.querySelector('[aria-current=true]').getBoundingClientRect().top"
+    assert page.browser.execute_script(f"{entry} < innerHeight")
+    page.press(Keys.TAB, Keys.ENTER)
+    assert page.browser.switch_to.active_element.text == "shift"
+
+
+def test_a_narrow_window_shows_the_code(report, browser):
+    phone = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
+    try:
+        page = report(SAMPLES / "transpose.cl")
+        boxes = [node.rect for node in page.all("#source :is(code, .cost, .badge)")]
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert max(box["x"] + box["width"] for box in boxes) <= 390
 
 
 def luminance(color):

@@ -12,7 +12,7 @@ from ldslint.diagnostics import KernelSummary, Place
 from ldslint.hardware.description import Target
 from ldslint.hardware.occupancy import occupancy
 from ldslint.output.occupancy_text import Demand, occupancy_lines
-from ldslint.output.site_text import cost_facts
+from ldslint.output.site_text import access_text, cost_facts
 from ldslint.output.text import printable
 from ldslint.report.bank_maps import bank_map
 from ldslint.report.sources import Sources
@@ -50,7 +50,7 @@ class KernelCosts:
         site = cost.site
         return {
             "at": self._sources.locate(Place.of(site.span)),
-            "text": printable(" ".join(site.span.text.split())),
+            "text": access_text(cost),
             "op": site.op,
             "address": printable(address_text(cost) or "too long to show"),
             "degree": cost.least,

@@ -3,14 +3,16 @@
 import json
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from functools import partial
 from hashlib import sha256
 from importlib.resources import files
+from itertools import filterfalse
 from string import Template
 
 from ldslint import __version__
 from ldslint.batch.report import Report
 from ldslint.checker import FileResult
-from ldslint.diagnostics import Diagnostic, KernelSummary
+from ldslint.diagnostics import RANK, Diagnostic, KernelSummary
 from ldslint.output.summary import summary_line
 from ldslint.output.text import printable, remarks
 from ldslint.report.kernels import KernelCosts, Record
@@ -43,13 +45,12 @@ def render_page(
 
 def _views(result: FileResult, costs: KernelCosts, sources: Sources) -> Iterator[Record]:
     """One for each kernel, variant and target, and one for findings that belong to none of them."""
-    unshown = dict(enumerate(result.diagnostics))
+    diagnostics = sorted(result.diagnostics, key=lambda each: -RANK[each.severity])
+    unshown = diagnostics
     for kernel in result.kernels:
         for record in costs.take(result.filename, kernel):
-            own = [
-                n for n, d in enumerate(result.diagnostics) if _is_of(d, kernel, record["target"])
-            ]
-            unshown = {n: diagnostic for n, diagnostic in unshown.items() if n not in own}
+            is_own = partial(_is_of, kernel, record["target"])
+            unshown = list(filterfalse(is_own, unshown))
             yield {
                 **record,
                 "name": printable(kernel.name),
@@ -58,7 +59,7 @@ def _views(result: FileResult, costs: KernelCosts, sources: Sources) -> Iterator
                 "size": kernel.local_size,
                 "facts": _facts(kernel),
                 "verdict": kernel.races,
-                "findings": [_finding(result.diagnostics[n], sources) for n in own],
+                "findings": [_finding(each, sources) for each in filter(is_own, diagnostics)],
             }
     if unshown:
         yield {
@@ -66,11 +67,11 @@ def _views(result: FileResult, costs: KernelCosts, sources: Sources) -> Iterator
             "filename": printable(result.filename),
             "facts": [],
             "sites": [],
-            "findings": [_finding(diagnostic, sources) for diagnostic in unshown.values()],
+            "findings": [_finding(diagnostic, sources) for diagnostic in unshown],
         }
 
 
-def _is_of(diagnostic: Diagnostic, kernel: KernelSummary, target: str) -> bool:
+def _is_of(kernel: KernelSummary, target: str, diagnostic: Diagnostic) -> bool:
     return (
         diagnostic.kernel == kernel.name
         and diagnostic.target in (None, target)

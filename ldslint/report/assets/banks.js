@@ -1,21 +1,7 @@
 // The bank map: which lane each bank serves in each cycle, for one access, iteration and wave.
 
-function lanesIn(queues) {
-  return Object.values(queues).flat(2).sort((a, b) => a - b);
-}
-
 function depthOf(queues) {
   return Math.max(...Object.values(queues).map((turns) => turns.length));
-}
-
-function laneRuns(lanes) {
-  const starts = lanes.filter((lane) => !lanes.includes(lane - 1));
-  const ends = lanes.filter((lane) => !lanes.includes(lane + 1));
-  const runs = [...new Set(starts)].map((start) => {
-    const end = ends.find((lane) => lane >= start);
-    return start < end ? `${start}-${end}` : start;
-  });
-  return runs.length > 4 ? `${lanes[0]}, ... ${lanes.at(-1)}` : runs.join(", ");
 }
 
 function itemName(item, [width, height, depth]) {
@@ -68,19 +54,21 @@ function stepper(id, title, draw) {
 function steppedMap({ executions, patterns, worst, isCut }, size) {
   const picture = html("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": "Banks" });
   const verdict = html("p", { id: "wave-cost", "aria-live": "polite" });
-  const titles = { iteration: "Iteration", wave: "Wave", lanes: "Lanes" };
-  const steppers = Object.entries(titles).map(([id, title]) => stepper(id, title, () => draw([])));
+  const slider = (id, title) => stepper(id, title, () => draw());
+  const steppers = [slider("iteration", "Iteration"), slider("wave", "Wave"), slider("lanes", "Lanes")];
+  const [byIteration, byWave, byLanes] = steppers;
+  const waveName = ({ wave, firstItem }) => `wave ${wave}, from work-item ${itemName(firstItem, size)}`;
 
+  // `start` names an iteration and a wave; without it, the sliders stay where they are.
   function draw(start) {
-    const execution = steppers[0].choose(executions, ({ text }) => text, start[0]);
-    const describe = ({ wave, firstItem }) => `wave ${wave}, from work-item ${itemName(firstItem, size)}`;
-    const wave = steppers[1].choose(execution.waves, describe, start[1]);
+    const execution = byIteration.choose(executions, ({ text }) => text, start?.[0]);
+    const wave = byWave.choose(execution.waves, waveName, start?.[1]);
     const phases = patterns[wave.pattern];
-    const depths = phases.map(depthOf);
-    const deepest = start.length ? depths.indexOf(Math.max(...depths)) : undefined;
-    const together = (queues) => `${laneRuns(lanesIn(queues))} are served together`;
-    const queues = steppers[2].choose(phases, together, deepest);
-    verdict.textContent = `This wave takes ${plural(wave.cycles, "cycle")}; the ideal is ${wave.ideal}.`;
+    const depths = phases.map(({ queues }) => depthOf(queues));
+    const deepest = start && depths.indexOf(Math.max(...depths));
+    const { queues } = byLanes.choose(phases, ({ lanes }) => `${lanes} are served together`, deepest);
+    const share = depthOf(queues) < wave.cycles ? `, ${depthOf(queues)} of them for these lanes` : "";
+    verdict.textContent = `This wave takes ${plural(wave.cycles, "cycle")}${share}; the ideal is ${wave.ideal}.`;
     const nameOf = (lane) => itemName(wave.firstItem + lane, size);
     picture.replaceChildren(bankTable(queues, execution.banks, nameOf));
   }
@@ -92,25 +80,23 @@ function steppedMap({ executions, patterns, worst, isCut }, size) {
     [html("span", { class: "ideal" }, "lane"), " served at once "],
     [html("span", { class: "wasted" }, "lane"), " waits for its bank "],
     [html("span", {}, "+"), " more lanes share the word"],
-    isCut && ". Of the later iterations, only the worst is kept.",
+    isCut && ". Not every iteration is kept, but the worst is.",
   );
   return [steppers.map(({ node }) => node), verdict, picture, legend];
 }
 
 function bankSection(view) {
   const body = html("div");
-  const option = ({ at, op, text }) => html("option", {}, `line ${at.row}: ${op} ${text}`);
+  const fileOf = ({ file }) => (file === view.whole.file ? "" : `${data.files[file].name}, `);
+  const option = ({ at, op, text }) => html("option", {}, `${fileOf(at)}line ${at.row}: ${op} ${text}`);
   const change = () => show(view.sites[select.selectedIndex]);
   const select = html("select", { id: "access", change }, view.sites.map(option));
 
   function show(site) {
     select.selectedIndex = view.sites.indexOf(site);
     const address = ["Byte address ", html("code", {}, site.address), ": "];
-    body.replaceChildren();
-    filled(body, {}, [
-      html("p", {}, address, prose(site.facts.join("; "))),
-      site.map && steppedMap(site.map, view.size),
-    ]);
+    const facts = html("p", {}, address, prose(site.facts.join("; ")));
+    refill(body, facts, site.map && steppedMap(site.map, view.size));
   }
 
   show(costliest(view.sites));

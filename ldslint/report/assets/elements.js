@@ -14,6 +14,11 @@ function filled(node, attributes, children) {
   return node;
 }
 
+function refill(node, ...children) {
+  node.replaceChildren();
+  filled(node, {}, children);
+}
+
 function html(tag, attributes = {}, ...children) {
   return filled(document.createElement(tag), attributes, children);
 }

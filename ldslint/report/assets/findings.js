@@ -16,15 +16,22 @@ function findingEnd(end) {
   );
 }
 
-function fixDetails({ message, isSafe, diff }) {
-  const tags = { "+": "ins", "-": "del" };
-  const line = (text) => html(/^(--- a|\+\+\+ b)\//.test(text) ? "span" : (tags[text[0]] ?? "span"), {}, text);
+function diffLine(text) {
+  const isFileName = /^(--- a|\+\+\+ b)\//.test(text);
+  const tag = { "+": "ins", "-": "del" }[text[0]];
+  return html(tag && !isFileName ? tag : "span", {}, text);
+}
+
+// Several findings may share one fix. Only the first shows its diff unasked.
+function fixDetails(findings, number) {
+  const { message, isSafe, diff } = findings[number].fix;
+  const first = findings.findIndex(({ fix }) => fix?.diff.join("\n") === diff.join("\n"));
   const flags = html("code", {}, isSafe ? "--fix" : "--fix --unsafe-fixes");
   return html(
     "details",
-    { open: "" },
-    html("summary", {}, "Fix: ", prose(message), " (", flags, ")"),
-    html("pre", { class: "diff" }, diff.map(line)),
+    { open: first === number ? "" : null },
+    html("summary", {}, "Fix: ", prose(message), " (", flags, ")", first < number && `, as for finding ${first + 1}`),
+    html("pre", { class: "diff" }, diff.map(diffLine)),
   );
 }
 
@@ -36,8 +43,10 @@ function findingsSection(view) {
       html("h4", {}, `${finding.severity}[${finding.code}]: `, prose(finding.message)),
       html("ul", {}, finding.ends.map((_, end) => findingEnd({ finding, number, end }))),
       finding.remarks.map((remark) => html("p", {}, prose(remark))),
-      finding.fix && fixDetails(finding.fix),
+      finding.fix && fixDetails(view.findings, number),
     );
-  const cards = view.findings.length ? view.findings.map(card) : html("p", {}, "None.");
+  const isElsewhere = view.verdict === "found";
+  const none = isElsewhere ? "Its fault is listed under another kernel, or is silenced." : "None.";
+  const cards = view.findings.length ? view.findings.map(card) : html("p", {}, none);
   return section("findings", "Findings", cards);
 }

@@ -50,19 +50,26 @@ function showView() {
   document.querySelectorAll("nav a").forEach((link, number) => {
     link.setAttribute("aria-current", data.views[number] === view);
   });
-  const main = document.querySelector("main");
-  main.replaceChildren();
-  filled(main, {}, view ? viewParts(view) : [html("p", {}, "No kernel was found.")]);
+  const nothing = html("p", { id: "kernel", tabindex: -1 }, "No kernel was found.");
+  refill(document.querySelector("main"), view ? viewParts(view) : nothing);
+}
+
+// Not by `scrollIntoView`, which would make Tab start from there.
+function centreCurrentEntry() {
+  const [list, entry] = [document.querySelector("nav"), document.querySelector('[aria-current="true"]')];
+  if (entry) list.scrollTop = entry.offsetTop - list.clientHeight / 2;
 }
 
 document.getElementById("summary").textContent = data.summary;
-filled(document.getElementById("errors"), {}, data.errors.map((error) => html("li", {}, error)));
-filled(document.querySelector("nav"), {}, kernelList());
+refill(document.getElementById("errors"), data.errors.map((error) => html("li", {}, error)));
+refill(document.querySelector("nav"), kernelList());
+document.getElementById("skip").addEventListener("click", () => reveal("kernel"));
 document.getElementById("theme").addEventListener("change", ({ target }) => {
   document.documentElement.style.colorScheme = target.value;
 });
 addEventListener("hashchange", () => {
   showView();
-  if (data.views.length) reveal("kernel");
+  reveal("kernel");
 });
 showView();
+centreCurrentEntry();

@@ -35,6 +35,11 @@ function costliest(sites) {
   return sites.toSorted((a, b) => waste(b) - waste(a) || Boolean(b.map) - Boolean(a.map))[0];
 }
 
+function mostCyclesOnALine(sites) {
+  const lines = Map.groupBy(sites, ({ at }) => `${at.file}:${at.row}`);
+  return Math.max(1, ...[...lines.values()].map((here) => total(here, "cycles")));
+}
+
 function costButton(sites, scale, showSite) {
   const [cycles, ideal] = [total(sites, "cycles"), total(sites, "ideal")];
   const about = sites.every((site) => site.isCounted) ? "" : "~";
@@ -58,7 +63,7 @@ function fileListing(view, file, showSite) {
   const { name, lines } = data.files[file];
   const byRow = (items) => Map.groupBy(items.filter(({ at }) => at.file === file), ({ at }) => at.row);
   const [sites, ends] = [byRow(view.sites), byRow(endsOf(view))];
-  const scale = Math.max(1, ...[...sites.values()].map((here) => total(here, "cycles")));
+  const scale = mostCyclesOnALine(view.sites);
   const marked = [...sites.keys(), ...ends.keys()];
   const { whole } = view;
   const isShown = (row) =>
