@@ -1,8 +1,8 @@
 """The Python API. Its names are public as members of the `ldslint` package."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypedDict, Unpack
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypedDict, TypeVar, Unpack
 
 from ldslint.batch.baseline import apply_baselines
 from ldslint.batch.report import Report, report_of
@@ -14,7 +14,9 @@ from ldslint.config.project import Project
 from ldslint.diagnostics import Severity
 from ldslint.settings import UsageError
 from ldslint.source import SourceError, decode
+from ldslint.suggestions import unknown
 
+T = TypeVar("T")
 PathLike = str | os.PathLike[str]
 
 
@@ -75,14 +77,22 @@ def check_paths(
     **options: Unpack[Options],
 ) -> Report:
     """Check files and folders as `ldslint check --no-cache` does. Raises UsageError."""
-    if jobs < 1:
-        raise UsageError(f"jobs: must be at least 1, got {jobs}")
-    run = Run(_project(options, config, isolated), jobs=jobs)
     listed = [paths] if isinstance(paths, str | os.PathLike) else list(paths)
-    return _report(run, run.check_paths(values.texts(listed)))
+    run = Run(_project(options, config, isolated), jobs=_read("jobs", values.positive, jobs))
+    return _report(run, run.check_paths(_read("paths", values.texts, listed)))
+
+
+def _read(name: str, reader: Callable[[Any], T], value: Any) -> T:
+    try:
+        return reader(value)
+    except ValueError as error:
+        raise UsageError(f"{name}: {error}") from None
 
 
 def _project(options: Options, config: PathLike | None, isolated: bool) -> Project:
+    for name in options:
+        if name not in Options.__annotations__:
+            raise UsageError(unknown("option", name, Options.__annotations__))
     given = {key.replace("_", "-"): value for key, value in options.items() if value is not None}
     layer = read_layer(given, CALLER_KEYS, "", lambda key: key.replace("-", "_"))
     return Project(layer, config=None if config is None else os.fspath(config), isolated=isolated)

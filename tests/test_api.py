@@ -44,9 +44,19 @@ def test_only_check_paths_looks_for_a_configuration(write, tmp_path):
 
 def test_an_unreadable_path_is_an_error_of_the_report(write):
     report = ldslint.check_paths([write("a.cl", CLEAN), "absent.cl"])
-    assert (len(report.kernels), len(report.errors), report.failed, report.ok) == (
-        1,
-        1,
-        False,
-        False,
-    )
+    assert (len(report.kernels), len(report.errors)) == (1, 1)
+    assert not report.failed
+    assert not report.ok
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"paths": ".", "local_sise": 64}, "did you mean `local_size`?"),
+        ({"paths": ".", "jobs": None}, "jobs: expected an integer"),
+        ({"paths": [b"a.cl"]}, "paths: expected a string"),
+    ],
+)
+def test_wrong_arguments_are_usage_errors_in_python_s_spelling(write, arguments, message):
+    with pytest.raises(ldslint.UsageError, match=message):
+        ldslint.check_paths(**arguments)

@@ -41,6 +41,7 @@ def test_forms(text, expected):
         ("local_size=16", "unknown directive `local_size`; did you mean `local-size`?"),
         ("local-size=0", "write `local-size=X[,Y[,Z]]`"),
         ("local-size=1,2,3,4", "write `local-size=X[,Y[,Z]]`"),
+        ("local-size=64,65", "4160 work-items are above the limit of 4096"),
         ("ignore", "write `ignore[RULE, ...]`"),
         ("ignore[]", "write `ignore[RULE, ...]`"),
         ("local-arg a=-4", "write `local-arg NAME=BYTES`"),

@@ -133,3 +133,10 @@ def test_lockstep_code_breaks_where_lanes_are_scheduled_apart(check, write):
     )
     (found,) = check("--select", "lockstep-assumption").json()["diagnostics"]
     assert found["details"]["breaks_on"] == ["sm_70", "sm_75", "sm_80", "sm_86", "sm_89", "sm_90"]
+
+
+def test_a_target_file_is_read_like_a_configuration(cli, write):
+    wide = write("wide.toml", 'format = 1\r\nextends = "gcn"\r\n'.encode("utf-16"))
+    assert cli("targets", wide).exit_code == 0
+    deep = write("deep.toml", "a = " + "[" * 100_000)
+    assert cli("targets", deep).stderr.startswith("ldslint: error: deep.toml: ")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from ldslint import limits
 from ldslint.embedded import unwrap
 from ldslint.settings import Shape
 from ldslint.source import FILLER, SourceFile, Span
@@ -70,6 +71,8 @@ def _shape(text: str) -> Shape:
     positive = r"\s*([1-9][0-9]{0,8})\s*"
     sizes = _groups(rf"=?{positive}(?:[,x]{positive})?(?:[,x]{positive})?", text)
     x, y, z = (int(size or 1) for size in sizes)
+    if x * y * z > limits.GROUP_SIZE:
+        raise OverflowError(f"{x * y * z} work-items are above the limit of {limits.GROUP_SIZE}")
     return x, y, z
 
 
@@ -113,6 +116,8 @@ def _read(text: str, span: Span, comment: Span) -> Directive | Mistake:
     reader, form = _FORMS[keyword]
     try:
         return Directive(keyword, reader(text[len(keyword) :].strip()), span, comment)
+    except OverflowError as error:
+        return Mistake(span, str(error))
     except ValueError:
         return Mistake(span, f"cannot read the directive `{text}`; write `{form}`")
 

@@ -10,6 +10,7 @@ from typing import Any, get_args
 
 from ldslint.hardware.description import Banking, Evidence, Mark, Narrowing, Target
 from ldslint.settings import UsageError
+from ldslint.source import SourceError, read_source
 from ldslint.suggestions import unknown
 
 FORMAT = 1
@@ -26,10 +27,8 @@ _LANE_LIST = re.compile(r"\d{1,3}(-\d{1,3})?(, ?\d{1,3}(-\d{1,3})?)*")
 
 def read_target(path: Path, find_base: Callable[[str], Target]) -> Target:
     try:
-        return _target(tomllib.loads(path.read_text("utf-8-sig")), path, find_base)
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
-    except (ValueError, UsageError) as error:
+        return _target(tomllib.loads(read_source(str(path)).text), path, find_base)
+    except (SourceError, ValueError, RecursionError, UsageError) as error:
         raise UsageError(f"{path}: {error}") from None
 
 
