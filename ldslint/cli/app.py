@@ -57,7 +57,9 @@ def _app(arguments: Sequence[str]) -> typer.Typer:
     app.callback(invoke_without_command=True)(_main)
     # Start-up is most of a small run, so a command that is named is the only one loaded.
     for name in _named(arguments) or COMMANDS:
-        app.command(name)(import_module(f"ldslint.cli.{name}").command)
+        command = import_module(f"ldslint.cli.{name}").command
+        summary = (command.__doc__ or "").partition("\n")[0]  # typer would cut it short
+        app.command(name, short_help=summary)(command)
     return app
 
 
