@@ -11,7 +11,7 @@ from ldslint import limits
 # Stands in `SourceFile.code` for a character that is skipped without separating tokens.
 FILLER = "\0"
 
-_LINE_END = re.compile(r"\r\n|\r|\n")
+LINE_END = re.compile(r"\r\n|\r|\n")
 _USUAL_BYTES = 1 << 16
 _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
@@ -57,7 +57,7 @@ class SourceFile:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in _LINE_END.finditer(self.text))]
+        return [0, *(end.end() for end in LINE_END.finditer(self.text))]
 
     def position(self, offset: int) -> Position:
         row = bisect_right(self.line_starts, offset)
@@ -91,6 +91,9 @@ class Span:
     @property
     def end_location(self) -> Position:
         return self.source.position(self.end)
+
+    def holds(self, inner: "Span") -> bool:
+        return self.source is inner.source and self.start <= inner.start and inner.end <= self.end
 
 
 def decode(name: str, data: bytes) -> SourceFile:

@@ -14,6 +14,7 @@ from ldslint.settings import shape_text
 if TYPE_CHECKING:
     from ldslint.analysis.launches import Launcher
     from ldslint.analysis.results import KernelAnalysis
+    from ldslint.analysis.shapes import Inference
 
 _MISFITS = ("out-of-bounds", "uninitialized-read")  # a shape that adds these is not the real one
 _OTHER_SUB_GROUPS = (32, 64)
@@ -34,7 +35,8 @@ def agreed_findings(kernel: KernelAnalysis) -> Findings:
     if kernel.guessed:
         names = ", ".join(f"`{name}`" for name in kernel.guessed)
         findings.doubts.append(Doubt(kernel.span, f"nothing is proved from a guess at {names}"))
-    _compare_shapes(kernel, launcher, findings)
+    if launcher.inference and kernel.uses_group:
+        _compare_shapes(launcher.inference, trace, findings)
     for words, other in _other_guesses(kernel, launcher) if findings.faults else ():
         _keep_common(findings, search(other).faults, words)
         if not findings.faults:
@@ -52,47 +54,50 @@ def _sizes(traces: list[Trace]) -> str:
     return " or ".join(filter(None, (", ".join(names[:-1]), names[-1]))) + " work-items"
 
 
-def _compare_shapes(kernel: KernelAnalysis, launcher: Launcher, findings: Findings) -> None:
-    if launcher.inference is None or not kernel.uses_group:
-        return
+def _compare_shapes(inference: Inference, trace: Trace, findings: Findings) -> None:
     if findings.was_hard and findings.doubts and not findings.faults:
         return  # undecided either way
-    is_lost = launcher.inference.is_lost
-    overruns = (fault.event for fault in findings.faults if fault.rule == "out-of-bounds")
-    if any(isinstance(e, Access) and launcher.trace.algebra.split(e.address)[0] for e in overruns):
-        launcher.inference.doubt_best()
-    rivals = launcher.inference.rivals(thoroughly=bool(findings.faults))
-    found = [
-        (launcher.trace, findings.faults),
-        *((rival, search(rival).faults) for rival in rivals),
-    ]
-    if not any(fault.rule in _MISFITS for fault in findings.faults):
-        found = [each for each in found if not any(fault.rule in _MISFITS for fault in each[1])]
-    shown: dict[object, list[Fault]] = {}
-    for _, faults in found:
+    is_lost = inference.is_lost
+    if any(_overruns_by_id(fault) for fault in findings.faults):
+        inference.doubt_best()
+    found = {trace: findings.faults}
+    found |= {r: search(r).faults for r in inference.rivals(thoroughly=bool(findings.faults))}
+    if not _has_misfit(findings.faults):
+        found = {each: faults for each, faults in found.items() if not _has_misfit(faults)}
+    shown: dict[object, list[Fault]] = {}  # each fault, as the shapes that have it show it
+    for faults in found.values():
         for key, fault in {fault.key: fault for fault in reversed(faults)}.items():
             shown.setdefault(key, []).append(fault)
     common = [fault for fault in findings.faults if len(shown[fault.key]) == len(found)]
-    # One cause can show between different pairs of accesses in different shapes.
-    if not any(f.rule in RACES for f in common) and all(
-        any(f.rule in RACES for f in faults) for _, faults in found
-    ):
-        ends = [
-            {span for f in faults if f.rule in RACES for span in f.key[1]} for _, faults in found
-        ]
-        common += [
-            f for f in findings.faults if f.rule in RACES and f.key[1] & set.intersection(*ends)
-        ]
+    if not _races(common):
+        # One cause can show between different pairs of accesses in different shapes.
+        ends = [{span for f in _races(faults) for span in f.key[1]} for faults in found.values()]
+        common += [f for f in _races(findings.faults) if f.key[1] & set.intersection(*ends)]
     if is_lost:
-        words = f"with {_sizes([launcher.trace])}, which may not be the size; pass --local-size"
+        words = f"with {_sizes([trace])}, which may not be the size; pass --local-size"
         findings.unsettled += [(fault, words) for fault in common]
         common = []
     for faults in shown.values():
         if len(faults) < len(found) and not any(_is_kin(faults[0], fault) for fault in common):
-            without = [trace for trace, _ in found if trace not in [f.trace for f in faults]]
-            words = f"with {_sizes([f.trace for f in faults])}, but not with {_sizes(without)}"
-            findings.unsettled.append((faults[0], f"{words}; pass --local-size"))
+            having = [fault.trace for fault in faults]
+            without = [each for each in found if each not in having]
+            words = f"with {_sizes(having)}, but not with {_sizes(without)}; pass --local-size"
+            findings.unsettled.append((faults[0], words))
     findings.faults = common
+
+
+def _overruns_by_id(fault: Fault) -> bool:
+    if fault.rule != "out-of-bounds" or not isinstance(fault.event, Access):
+        return False
+    return fault.trace.algebra.split(fault.event.address)[0] != 0
+
+
+def _has_misfit(faults: list[Fault]) -> bool:
+    return any(fault.rule in _MISFITS for fault in faults)
+
+
+def _races(faults: list[Fault]) -> list[Fault]:
+    return [fault for fault in faults if fault.rule in RACES]
 
 
 def _is_kin(a: Fault, b: Fault) -> bool:

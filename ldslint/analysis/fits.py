@@ -49,10 +49,10 @@ def measure(trace: Trace) -> Fit:
 def _first_group(term: Term) -> int | None:
     """The first group of a large launch, in which each work-item's own data is zero."""
     if term.op == "load" and term.data.kind == DATA:
-        return 0 if term.varying else max(min(_LARGE, term.hi), term.lo)
+        return 0 if term.varying else term.nearest(_LARGE)
     if term.op != "unknown" or not term.kinds & (ARGUMENT | GROUP):
         return None
-    return 0 if is_group_id(term) else max(min(_LARGE, term.hi), term.lo)
+    return 0 if is_group_id(term) else term.nearest(_LARGE)
 
 
 def _bounds_an_id(test: Term) -> bool:
@@ -65,7 +65,7 @@ def _is_up_to_host(access: Access) -> bool:
     """Whether a count decides if it happens, so that the large sample proves nothing."""
     tests = subterms([c for c in access.guard.conditions if c.varying], lambda t: not is_leaf(t))
     is_counted = any(t.op in ("ge", "eq") and _bounds_an_id(t) for t in tests)
-    return is_counted or any(not run.is_fixed and number != 0 for run, number in access.loops)
+    return is_counted or access.is_in_late_iteration
 
 
 class _Measurement:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from functools import cached_property
 from math import prod
+from typing import Any
 
 from ldslint import limits
 from ldslint.analysis.shapes import Inference
@@ -80,14 +81,8 @@ class Launcher:
         return self.facts.sub_group_size
 
     def launch(self, shape: Shape) -> Launch:
-        facts = self.facts
-        return Launch(
-            shape,
-            self.stated_sub_group or self._wave,
-            facts.num_groups,
-            facts.args,
-            facts.local_args,
-        )
+        facts, sub_group = self.facts, self.stated_sub_group or self._wave
+        return Launch(shape, sub_group, facts.num_groups, facts.args, facts.local_args)
 
     @cached_property
     def options(self) -> RunOptions:
@@ -110,12 +105,16 @@ class Launcher:
     def unused_assumptions(self) -> list[str]:
         return [text for text in self.facts.assumptions if self._assumption(text) is None]
 
-    def run(self, shape: Shape, **changes: object) -> Trace:
-        return run_kernel(self.function, self.launch(shape), replace(self.options, **changes))  # type: ignore[arg-type]
+    def run(self, shape: Shape, **changes: Any) -> Trace:
+        return run_kernel(self.function, self.launch(shape), replace(self.options, **changes))
+
+    @property
+    def dimensions(self) -> list[int]:
+        return self.program.syntax.dimensions(self.chunk)
 
     @cached_property
     def trace(self) -> Trace:
         if self.shape is not None:
             return self.run(self.shape)
-        self.inference = Inference(self.run, self.program.syntax.dimensions(self.chunk))
+        self.inference = Inference(self.run, self.dimensions)
         return self.inference.best.trace

@@ -9,7 +9,7 @@ from ldslint.engine.algebra import Algebra
 from ldslint.engine.trace import Gap, Launch, Trace
 from ldslint.frontend.outline import Chunk
 from ldslint.frontend.program import Program
-from ldslint.frontend.tokens import SourceFault, span_of
+from ldslint.frontend.tokens import SourceFault
 from ldslint.hardware.targets import Target, resolve_target
 from ldslint.settings import HostFacts, Settings, UsageError
 from ldslint.source import SourceFile
@@ -24,7 +24,7 @@ def analyze(source: SourceFile, settings: Settings, *, trace_all: bool = False) 
     targets = tuple(map(resolve_target, settings.targets))
     analysis = FileAnalysis(program.source, settings, program, faults=program.syntax_faults())
     for chunk in program.kernels():
-        if not settings.kernels or chunk.tokens[chunk.name_at or 0].text in settings.kernels:
+        if not settings.kernels or chunk.name.text in settings.kernels:
             analysis.kernels.append(_kernel(analysis, chunk, targets, trace_all))
     # The bodies that kernels needed have been read in full, which may have shown more.
     later = [fault for fault in program.faults if fault.is_syntax]
@@ -36,7 +36,7 @@ def _kernel(
     analysis: FileAnalysis, chunk: Chunk, targets: tuple[Target, ...], trace_all: bool
 ) -> KernelAnalysis:
     program, settings = analysis.program, analysis.settings
-    name, whole = chunk.tokens[chunk.name_at or 0], span_of([chunk.tokens[0], chunk.tokens[-1]])
+    name, whole = chunk.name, chunk.span
     previous = chunk.previous.span if chunk.previous else None
     previous_end = previous.end if previous and previous.source is whole.source else 0
     facts = host_facts(settings, name.text, whole, previous_end)
@@ -68,12 +68,7 @@ def _kernel(
 
 
 def _own_fault(analysis: FileAnalysis, kernel: KernelAnalysis) -> Gap | None:
-    whole = kernel.whole
-    inside = (
-        f
-        for f in analysis.faults
-        if f.span.source is whole.source and whole.start <= f.span.start < whole.end
-    )
+    inside = (fault for fault in analysis.faults if kernel.whole.holds(fault.span))
     return next((Gap(fault.span, fault.message) for fault in inside), None)
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from functools import partial
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from ldslint.engine.guards import mask_lanes
 from ldslint.engine.trace import Access, Region, Trace
 from ldslint.faults.fault import Findings
 from ldslint.faults.search import search
+from ldslint.frontend import ir
+from ldslint.frontend.dialect import opencl
 from ldslint.source import Span
 
 _MOST_BARRIERS = 40
@@ -55,17 +58,8 @@ def _orders_global(launcher: Launcher, trace: Trace, without: frozenset[Span]) -
     """
     shape = trace.launch.local_size
     for at_global in (False, True):
-        before, after = (
-            _unordered(
-                launcher.run(
-                    shape,
-                    skipped_barriers=skipped,
-                    follows_global=True,
-                    divides_at_global=at_global,
-                )
-            )
-            for skipped in (frozenset(), without)
-        )
+        run = partial(launcher.run, shape, follows_global=True, divides_at_global=at_global)
+        before, after = _unordered(run()), _unordered(run(skipped_barriers=without))
         if before is None or after is None or after - before:
             return True
     return False
@@ -89,17 +83,15 @@ def _unordered(trace: Trace) -> set[tuple[object, object]] | None:
             return None
         for write in (a for a in accesses if a.site.op != "load"):
             pairs |= {(_mark(write), _mark(a)) for a in accesses if not _is_own(trace, write, a)}
-    images = any(getattr(output.node, "effect", "") == "output" for output in trace.outputs)
-    return None if images and any(sync.flags not in (0, 1) for sync in trace.syncs) else pairs
+    calls = (output.node for output in trace.outputs if isinstance(output.node, ir.Builtin))
+    writes_image = any(call.effect == "output" for call in calls)
+    may_order_it = any(sync.flags not in (0, opencl().local_fence) for sync in trace.syncs)
+    return None if writes_image and may_order_it else pairs
 
 
 def _mark(access: Access) -> object:
-    return (
-        access.site.span,
-        access.site.op,
-        tuple(number for _, number in access.loops),
-        access.is_echo,
-    )
+    iterations = tuple(number for _, number in access.loops)
+    return access.site.span, access.site.op, iterations, access.is_echo
 
 
 def _is_own(trace: Trace, write: Access, other: Access) -> bool:

@@ -56,10 +56,12 @@ class KernelAnalysis:
 
     @cached_property
     def other_guesses(self) -> list[Launcher]:
+        if self.launcher is None or not self.guessed:
+            return []
         others = []
-        for number in range(1, Guesses.VARIANTS) if self.guessed and self.launcher else ():
+        for number in range(1, Guesses.VARIANTS):
             with suppress(SourceFault):
-                others.append(self.launcher.variant(number))  # type: ignore[union-attr]
+                others.append(self.launcher.variant(number))
         return others
 
     @property

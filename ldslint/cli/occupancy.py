@@ -10,7 +10,6 @@ from ldslint.cli.inspection import FormatOption, Inspection, heading, inspect, p
 from ldslint.cli.options import BUILD, LAUNCH, TARGET, with_project
 from ldslint.cli.streams import read_input
 from ldslint.config.project import Project
-from ldslint.costs.footprint import known_sizes
 from ldslint.hardware.targets import resolve_target
 from ldslint.output.json_format import dumps
 from ldslint.output.occupancy_text import Demand, occupancy_lines, occupancy_record
@@ -73,7 +72,7 @@ def _of_kernels(inspection: Inspection) -> Iterator[_Section]:
         trace, settings = kernel.trace, kernel.settings
         if trace is None:
             continue
-        size = sum(known_sizes(trace).values())
+        size = trace.known_bytes
         unsized = tuple(region.name for region in trace.regions if region.size is None)
         for target in kernel.targets:
             demand = Demand(

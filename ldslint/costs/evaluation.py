@@ -19,7 +19,8 @@ from ldslint.costs import samples
 from ldslint.costs.addresses import Base
 from ldslint.costs.patterns import Pattern
 from ldslint.engine.guards import Guard
-from ldslint.engine.terms import Lanes, Term, lanes_of, leaves
+from ldslint.engine.lanes import lanes_of
+from ldslint.engine.terms import Lanes, Term, leaves
 from ldslint.engine.valuation import Valuation
 from ldslint.hardware.banks import Passes, count_passes
 from ldslint.hardware.description import WORD, Target

@@ -16,22 +16,15 @@ import sympy
 from sympy.printing.str import StrPrinter
 
 from ldslint.costs.addresses import Base, name_of
-from ldslint.engine.terms import Lanes, Table, Term, Value, is_leaf, lanes_of, subterms
+from ldslint.engine.lanes import BINARY, lanes_of
+from ldslint.engine.terms import Lanes, Table, Term, Value, is_leaf, subterms
 from ldslint.engine.valuation import Valuation
 
 _MOST_TERMS = 80
 _INFIX = {"mod": "%", "and": "&", "or": "|", "xor": "^", "shl": "<<", "shr": ">>", "all": "&&"}
 _COMPARISONS = {"ge": ">=", "eq": "=="}
 _FUNCTIONS: dict[str, Callable[..., Any]] = {
-    "div": lambda a, b: a // np.where(b == 0, 1, b),
-    "mod": lambda a, b: a % np.where(b == 0, 1, b),
-    "and": operator.and_,
-    "or": operator.or_,
-    "xor": operator.xor,
-    "shl": lambda a, b: a << (b & 63),
-    "shr": lambda a, b: a >> (b & 63),
-    "min": np.minimum,
-    "max": np.maximum,
+    **BINARY,
     "ge": lambda a: np.greater_equal(a, 0) + 0,
     "eq": lambda a: np.equal(a, 0) + 0,
     "all": lambda *conditions: reduce(operator.and_, conditions),
@@ -95,7 +88,7 @@ def formula_of(constant: int, base: Base, items: int) -> Formula | None:
     if sum(lengths[term] for term, _ in base) > _MOST_TERMS:
         return None
     formula = Formula(constant, base, terms)
-    trial = {t: max(t.lo, min(t.hi, 3 + 2 * n)) for n, t in enumerate(formula.symbols) if t.kinds}
+    trial = {t: t.nearest(3 + 2 * n) for n, t in enumerate(formula.symbols) if t.kinds}
     valuation = Valuation(items, trial.get)
     try:
         expected = constant + sum(c * valuation.partial(term)[0] for term, c in base)

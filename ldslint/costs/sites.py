@@ -85,7 +85,7 @@ def count_exact(kernel: KernelAnalysis) -> int:
 
 def loop_counts(event: Event) -> dict[Term, int | None]:
     """The counter of each general iteration that it lies in, and how many that stands for."""
-    return {run.counter: run.remaining for run, n in event.loops if n is None and run.counter}
+    return {run.counter: run.remaining for run in event.general_loops if run.counter}
 
 
 def _site_costs(trace: Trace, target: Target) -> list[SiteCost]:

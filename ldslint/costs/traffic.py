@@ -9,7 +9,7 @@ from ldslint.costs import samples
 from ldslint.costs.lowering import element_count
 from ldslint.costs.sites import loop_counts
 from ldslint.engine.guards import Guard
-from ldslint.engine.terms import GROUP, Lanes, Term, leaves
+from ldslint.engine.terms import Lanes, Term, is_group_id, leaves
 from ldslint.engine.trace import Access, Trace
 from ldslint.engine.valuation import Valuation
 from ldslint.frontend.types import Space
@@ -77,8 +77,7 @@ def _add(
 
 
 def _interior(unknown: Term) -> Lanes:
-    is_group_id = unknown.kinds == GROUP and unknown.lo == 0
-    return samples.within(unknown, 1 if is_group_id else _WIDTH)
+    return samples.within(unknown, 1 if is_group_id(unknown) else _WIDTH)
 
 
 def _active(guard: Guard, chosen: dict[Term, Lanes], items: int) -> Lanes:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ldslint.engine.guards import mask_lanes
+from ldslint.engine.lanes import lanes_of
 from ldslint.engine.terms import (
     REAL,
     Lanes,
@@ -19,8 +20,8 @@ from ldslint.engine.terms import (
     Term,
     Value,
     bounds,
+    is_negation,
     is_shared,
-    lanes_of,
     linear,
 )
 from ldslint.settings import Shape
@@ -129,11 +130,11 @@ class Algebra:
         kept.sort(key=_AGE)
         return self._sum(constant, tuple(kept), tuple([total[term] for term in kept]))
 
-    def _sum(self, constant: int, args: tuple[Any, ...], coefficients: tuple[int, ...]) -> Value:
+    def _sum(self, constant: int, args: tuple[Term, ...], coefficients: tuple[int, ...]) -> Value:
         if not args:
             return constant
         if not constant and coefficients == (1,):
-            return args[0]  # type: ignore[no-any-return]
+            return args[0]
         data = constant, coefficients
         found = self.terms.get((args, data))
         if found is None:
@@ -152,7 +153,7 @@ class Algebra:
         if isinstance(a, int):
             return a + b
         if a.op == "sum":
-            return self._sum(a.data[0] + b, a.args, a.data[1])
+            return self._sum(a.data[0] + b, a.term_args, a.data[1])
         return self._sum(b, (a,), (1,))
 
     def sub(self, a: Value, b: Value) -> Value:
@@ -162,7 +163,7 @@ class Algebra:
         if isinstance(a, int) or not factor:
             return a * factor if isinstance(a, int) else 0
         if a.op == "sum":
-            return self._sum(a.data[0] * factor, a.args, tuple(c * factor for c in a.data[1]))
+            return self._sum(a.data[0] * factor, a.term_args, tuple(c * factor for c in a.data[1]))
         return self._sum(0, (a,), (factor,))
 
     def _split(self, value: Value) -> tuple[Value, Value, Value]:
@@ -307,9 +308,8 @@ class Algebra:
         if constant % common:
             return 0
         if common > 1 or coefficients[-1] < 0:
-            return self.is_zero(
-                self.scale(self.floordiv(a, common), -1 if coefficients[-1] < 0 else 1)
-            )
+            sign = -1 if coefficients[-1] < 0 else 1
+            return self.is_zero(self.scale(self.floordiv(a, common), sign))
         return self._make("eq", (a,), (0, 1))
 
     def all(self, truths: Iterable[Value]) -> Value:
@@ -334,7 +334,7 @@ class Algebra:
         (a_lo, a_hi), (b_lo, b_hi) = bounds(a), bounds(b)
         if min(a_lo, b_lo) >= 0 and max(a_hi, b_hi) <= 1:
             return self.any([self.all([test, a]), self.all([self.negate(test), b])])
-        if test.op == "sum" and test.data == (1, (-1,)):
+        if is_negation(test):
             return self.ite(test.args[0], b, a)
         (a_constant, a_terms), (b_constant, b_terms) = linear(a), linear(b)
         in_b = dict(b_terms)

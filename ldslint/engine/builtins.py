@@ -5,17 +5,21 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from ldslint.engine import work_items
 from ldslint.engine.integer_functions import integer_function
 from ldslint.engine.machine import Machine
 from ldslint.engine.memory import Memory, Reference
+from ldslint.engine.opaque import (
+    CALL,
+)
 from ldslint.engine.operators import Operators
 from ldslint.engine.scalars import as_integer_type, range_of
 from ldslint.engine.synchronization import Synchronization
 from ldslint.engine.terms import DATA, INEXACT, Value, subterms
-from ldslint.engine.trace import Output, Ticket
+from ldslint.engine.trace import Output, Region, Ticket
 from ldslint.engine.values import Held, pointers_in, terms_in
+from ldslint.engine.work_items import WorkItems
 from ldslint.frontend import ir, types
+from ldslint.frontend.dialect import ASKS_PER_DIMENSION, ASKS_PLAINLY
 from ldslint.frontend.types import Space, Type
 
 _RECENT = 32  # accesses among which the seed of a compare-and-swap is looked for
@@ -26,7 +30,7 @@ class Builtins:
     def __init__(self, machine: Machine, memory: Memory, operators: Operators) -> None:
         self._machine, self._memory, self._operators = machine, memory, operators
         self._values = machine.values
-        self._ids = work_items.WorkItems(machine)
+        self._ids = WorkItems(machine)
         sync = Synchronization(machine, memory)
         # Each with the fewest arguments that it needs.
         self._effects: dict[str, tuple[_Effect, int]] = {
@@ -52,9 +56,9 @@ class Builtins:
             "assembly": (self._assembly, 1),
             "foreign": (self._foreign, 0),
         }
-        self._effects |= dict.fromkeys(work_items.PER_DIMENSION, (self._per_dimension, 1))
+        self._effects |= dict.fromkeys(ASKS_PER_DIMENSION, (self._per_dimension, 1))
         self._effects |= dict.fromkeys(
-            work_items.PLAIN, (lambda node, _: self._ids.plain(node.effect), 0)
+            ASKS_PLAINLY, (lambda node, _: self._ids.plain(node.effect), 0)
         )
 
     def call(self, node: ir.Builtin, arguments: list[Held]) -> Held:
@@ -83,30 +87,27 @@ class Builtins:
             if region.space is Space.PRIVATE:
                 memory.store(reference, machine.anything(node.name, reference.type))
                 continue
-            for earlier in machine.trace.accesses[-_RECENT:] if options.get("compares") else ():
-                is_same = (earlier.site.region, earlier.address) == (
-                    region,
-                    reference.pointer.offset,
-                )
-                if is_same and earlier.site.op == "load":
-                    machine.has_seed = True
-                    earlier.is_seed |= earlier.value in subterms([self._expected(node, arguments)])
+            if options.get("compares"):
+                self._mark_seeds(node, arguments, region, reference.pointer.offset)
             access = memory.record(region, reference, "atomic", guard, old)
             if amount is not None and len(reference.pointer.regions) == 1:
                 old.data.origin = Ticket(access, amount)
             if not only_reads:
-                memory.change(
-                    region,
-                    self._values.as_value(
-                        self._values.opaque("atomic", [old, operand], types.LONG)
-                    ),
-                    node,
-                    guard,
-                )
+                new = machine.scalars.opaque("atomic", (old, operand), types.LONG)
+                memory.change(region, new, node, guard)
         if (number := options.get("updates_argument")) and number < len(arguments):
             memory.store(self._reference(node, arguments, number), old)
             return machine.anything(node.name, node.type)
         return old
+
+    def _mark_seeds(
+        self, node: ir.Builtin, arguments: list[Held], region: Region, address: Value
+    ) -> None:
+        for earlier in self._machine.trace.accesses[-_RECENT:]:
+            site = earlier.site
+            if site.op == "load" and site.region is region and earlier.address == address:
+                self._machine.has_seed = True
+                earlier.is_seed |= earlier.value in subterms([self._expected(node, arguments)])
 
     def _expected(self, node: ir.Builtin, arguments: list[Held]) -> Value:
         """What a compare-and-swap compares with. C11 passes it by address."""
@@ -204,7 +205,10 @@ class Builtins:
         return self._machine.anything(node.name, node.type)
 
     def _assembly(self, node: ir.Builtin, arguments: list[Held]) -> Held:
-        if re.search(node.options["synchronizes"], str(getattr(node.arguments[0], "value", ""))):
+        text = node.arguments[0]
+        if isinstance(text, ir.Literal) and re.search(
+            node.options["synchronizes"], str(text.value)
+        ):
             self._machine.gap(
                 node, "this assembly may synchronize or touch local memory", hides_effects=True
             )
@@ -212,11 +216,8 @@ class Builtins:
 
     def _unknown(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         machine = self._machine
-        machine.trace.missing.add(node.name)
         is_statement = isinstance(machine.statement, ir.Evaluate) and machine.statement.expr is node
-        machine.gap(
-            node, f"`{node.name}` is undefined and may hide a barrier", hides_effects=is_statement
-        )
+        machine.may_hide_barrier(node, node.name, is_statement=is_statement)
         for given in node.arguments if is_statement else ():
             # It may be a macro that assigns to its arguments.
             if isinstance(given, ir.Name) and given.space is Space.PRIVATE:
@@ -240,14 +241,14 @@ class Builtins:
         private = [region.variable for region in regions if region.space is Space.PRIVATE]
         unknown = machine.fresh(name, INEXACT, range_of(types.LONG), varying=varying)
         inputs = values.opaque(
-            "call", [unknown, *arguments, *map(memory.variable, private)], types.LONG
+            CALL, [unknown, *arguments, *map(memory.variable, private)], types.LONG
         )
         for variable in private:
             machine.state.variables[variable] = values.opaque(
-                f"call {variable.name}", [inputs], variable.type
+                f"{CALL} {variable.name}", [inputs], variable.type
             )
         for region in regions:
             if region.space is not Space.PRIVATE:
                 memory.forget(region)
                 memory.changes.append(region)
-        return values.opaque("call", [inputs], node.type)
+        return values.opaque(CALL, [inputs], node.type)

@@ -9,6 +9,11 @@ from typing import TYPE_CHECKING, Any
 from ldslint.engine.builtins import Builtins
 from ldslint.engine.machine import Machine
 from ldslint.engine.memory import Memory, Reference
+from ldslint.engine.opaque import (
+    MIXED,
+    PART,
+    VECTOR,
+)
 from ldslint.engine.operators import Operators
 from ldslint.engine.scalars import range_of
 from ldslint.engine.terms import ARGUMENT, MISSING, Term, Value
@@ -86,16 +91,8 @@ class Evaluator:
         pointer = self._address(node.base)
         if node.index is not None:
             self.evaluate(node.index)
-        return Reference(
-            node,
-            pointer,
-            node.type,
-            node.space,
-            node.volatile,
-            "components",
-            node.base.type,
-            node.components,
-        )
+        whole = Reference(node, pointer, node.type, node.space, node.volatile)
+        return whole._replace(form="components", vector=node.base.type, components=node.components)
 
     def _read(self, node: ir.Location) -> Held:
         return self.memory.load(self._reference(node))
@@ -130,7 +127,7 @@ class Evaluator:
     def _pick(self, node: ir.Swizzle, vector: Held) -> Held:
         values, whole, offsets = self._values, node.base.type, self._offsets(node)
         if not is_aggregate(whole):
-            return values.opaque("part", [vector, *offsets], node.type)
+            return values.opaque(PART, [vector, *offsets], node.type)
         element = types.scalar_of(whole)
         parts = [values.as_value(values.read(vector, whole, at, element)) for at in offsets]
         return (
@@ -140,9 +137,9 @@ class Evaluator:
     def _insert(self, node: ir.Swizzle, vector: Held, value: Held) -> Held:
         values, whole, offsets = self._values, node.base.type, self._offsets(node)
         if not is_aggregate(whole):
-            return values.opaque("mixed", [vector, value, *offsets], whole)
-        is_vector = isinstance(node.type, Vector)
-        parts = self.operators.components(value, node.type) if is_vector else [value]  # type: ignore[arg-type]
+            return values.opaque(MIXED, [vector, value, *offsets], whole)
+        of = node.type
+        parts = self.operators.components(value, of) if isinstance(of, Vector) else [value]
         for at, part in zip(offsets, parts, strict=True):
             vector = values.write(vector, whole, at, types.scalar_of(whole), part)
         return vector
@@ -160,11 +157,10 @@ class Evaluator:
             )
             opaque = self._values.opaque
             old = opaque(f".{node.name}", [base], node.type)
-            return old, lambda value: write(opaque("mixed", [base, value], node.base.type))
+            return old, lambda value: write(opaque(MIXED, [base, value], node.base.type))
         if not isinstance(node, ir.Location):
-            return self.evaluate(node), lambda _: self._machine.gap(
-                node, "this cannot be assigned to"
-            )
+            reason = "this cannot be assigned to"
+            return self.evaluate(node), lambda _: self._machine.gap(node, reason)
         if isinstance(node, ir.Swizzle) and node.space is Space.PRIVATE:
             vector, write = self._open(node.base, reads=True, is_update=False)
             return self._pick(node, vector), lambda value: write(self._insert(node, vector, value))
@@ -172,9 +168,8 @@ class Evaluator:
         if isinstance(node, ir.Swizzle) and not self._is_recorded(reference.pointer):
             whole = _whole_vector(reference)
             vector = memory.load(whole)
-            return self._pick(node, vector), lambda v: memory.store(
-                whole, self._insert(node, vector, v)
-            )
+            insert = partial(self._insert, node, vector)
+            return self._pick(node, vector), lambda value: memory.store(whole, insert(value))
         return memory.load(reference) if reads else 0, lambda value: memory.store(reference, value)
 
     def _assign(self, node: ir.Assign) -> Held:
@@ -188,14 +183,31 @@ class Evaluator:
         right = self.evaluate(operation.right)
         old, write = self._open(node.target, reads=True, is_update=True)
         self._current = old
-        if isinstance(old, Term) and isinstance(right, int) and right > 1 and operation.op == "+":
-            if old.varying and self._machine.loops and self._machine.loops[-1][1] == 0:
-                self._machine.trace.strides.add((old, right))
+        if operation.op == "+" and isinstance(old, Term) and isinstance(right, int):
+            self._note_stride(old, right)
         value = self._combine(operation, self.evaluate(operation.left), right)
         if operation is not node.value:
             value = self.operators.convert(value, operation.type, node.type)
         write(value)
         return old if node.yields_old else value
+
+    def _note_stride(self, start: Term, step: int) -> None:
+        loops = self._machine.loops
+        if start.varying and step > 1 and loops and loops[-1][1] == 0:
+            self._machine.trace.strides.add((start, step))
+
+    def _convert(self, node: ir.Convert) -> Held:
+        return self.operators.convert(self.evaluate(node.operand), node.operand.type, node.type)
+
+    def _unary(self, node: ir.Unary) -> Held:
+        operand = node.operand
+        return self.operators.unary(node.op, self.evaluate(operand), operand.type, node.type)
+
+    def _call(self, node: ir.Call) -> Held:
+        return self._executor.call(node, list(map(self.evaluate, node.arguments)))
+
+    def _builtin(self, node: ir.Builtin) -> Held:
+        return self.builtins.call(node, list(map(self.evaluate, node.arguments)))
 
     def _binary(self, node: ir.Binary) -> Held:
         if node.op not in ("&&", "||") or isinstance(node.type, Vector):
@@ -232,7 +244,7 @@ class Evaluator:
         values, of = self._values, node.type
         parts = [(offset, part.type, self.evaluate(part)) for offset, part in node.parts]
         if not is_aggregate(of):
-            return values.opaque("vector", [value for _, _, value in parts], of)
+            return values.opaque(VECTOR, [value for _, _, value in parts], of)
         result: Held = Aggregate({}, 0)
         end = 0
         for offset, part_type, value in parts:
@@ -263,20 +275,14 @@ _METHODS: dict[type, Callable[[Evaluator, Any], Held]] = {
     ir.Member: Evaluator._member,
     ir.Swizzle: Evaluator._swizzle,
     ir.AddressOf: lambda self, node: self._address(node.operand),
-    ir.Convert: lambda self, node: self.operators.convert(
-        self.evaluate(node.operand), node.operand.type, node.type
-    ),
-    ir.Unary: lambda self, node: self.operators.unary(
-        node.op, self.evaluate(node.operand), node.operand.type, node.type
-    ),
+    ir.Convert: Evaluator._convert,
+    ir.Unary: Evaluator._unary,
     ir.Binary: Evaluator._binary,
     ir.Choose: Evaluator._choose,
     ir.Current: lambda self, _: self._current,
     ir.Assign: Evaluator._assign,
     ir.Compose: Evaluator._compose,
     ir.Then: Evaluator._then,
-    ir.Call: lambda self, node: self._executor.call(node, list(map(self.evaluate, node.arguments))),
-    ir.Builtin: lambda self, node: self.builtins.call(
-        node, list(map(self.evaluate, node.arguments))
-    ),
+    ir.Call: Evaluator._call,
+    ir.Builtin: Evaluator._builtin,
 }

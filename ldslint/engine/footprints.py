@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ldslint.engine.terms import COUNTER, Lanes, Term
+from ldslint.engine.terms import Lanes, Term, is_counter
 from ldslint.engine.trace import Access, Event, LoopRun, Trace
 from ldslint.engine.valuation import Valuation
 from ldslint.frontend.types import scalar_of
 
 _MOST_ELEMENTS = 1 << 18  # iterations times work-items, for one access
 _UNCOUNTED_ELEMENTS = 1 << 11
+_FAR = 1 << 62
 
 
 class Footprint(NamedTuple):
@@ -46,7 +47,7 @@ class Sample:
         return self._for(event)[0]
 
     def _for(self, event: Event) -> tuple[Valuation, dict[Term, Lanes]]:
-        runs = tuple(run for run, number in event.loops if number is None)
+        runs = event.general_loops
         if runs not in self._valuations:
             axes: dict[Term, Lanes] = {}
             room = _MOST_ELEMENTS // self._items
@@ -57,8 +58,7 @@ class Sample:
                     room //= length
 
             def choose(term: Term) -> Any:
-                is_counter = term.op == "unknown" and term.kinds & COUNTER
-                return axes.get(term) if is_counter else self._choose(term)
+                return axes.get(term) if is_counter(term) else self._choose(term)
 
             self._valuations[runs] = Valuation(self._items, choose), axes
         return self._valuations[runs]
@@ -67,11 +67,8 @@ class Sample:
         valuation, axes = self._for(access)
         address, is_open = valuation.partial(access.address)
         if isinstance(address, int) or address.dtype == object:
-            address = np.clip(
-                np.asarray(address, dtype=object).reshape(np.shape(address) or 1),
-                -(1 << 62),
-                1 << 62,
-            ).astype(np.int64)
+            wide = np.atleast_1d(np.asarray(address, dtype=object))
+            address = np.clip(wide, -_FAR, _FAR).astype(np.int64)
         address, is_open, surely, maybe = np.broadcast_arrays(
             address, is_open, *valuation.active(access.guard)
         )

@@ -17,8 +17,11 @@ class Guard(NamedTuple):
     conditions: tuple[Term, ...] = ()
 
     def meet(self, other: Guard) -> Guard:
-        extra = tuple(c for c in other.conditions if c not in self.conditions)
-        return Guard(self.mask & other.mask, self.conditions + extra)
+        return Guard(self.mask & other.mask, self.conditions + other.beyond(self))
+
+    def beyond(self, other: Guard) -> tuple[Term, ...]:
+        """The conditions that `other` lacks."""
+        return tuple([c for c in self.conditions if c not in other.conditions])
 
     def covers(self, other: Guard) -> bool:
         """Whether each work-item that passes `other` plainly passes this guard too."""

@@ -17,7 +17,7 @@ from ldslint.engine.machine import Machine
 from ldslint.engine.scalars import as_integer_type, range_of
 from ldslint.engine.substitution import substitute
 from ldslint.engine.terms import INEXACT, Value, bounds, is_varying
-from ldslint.engine.values import Aggregate, Held, Pointer, terms_in
+from ldslint.engine.values import Aggregate, Held, Pointer, as_cell, terms_in
 from ldslint.frontend import types
 from ldslint.frontend.types import Type
 
@@ -68,9 +68,9 @@ def _loosened(
     machine: Machine, of: Type, start: Value, seen: list[Value], steps: list[Value]
 ) -> Plan:
     stride, varies = gcd(*map(content, steps)), any(map(is_varying, steps))
-    if (is_varying(start) and not varies) or (
-        stride > 1 and (of is types.LONG or is_varying(start))
-    ):
+    keeps_distances = is_varying(start) and not varies
+    keeps_remainder = stride > 1 and (of is types.LONG or is_varying(start))
+    if keeps_distances or keeps_remainder:
         return _Drifting(machine, of, start, stride, varies, all(bounds(s)[0] >= 0 for s in steps))
     return _Bounded.around(machine, of, [start, *seen])
 
@@ -85,11 +85,9 @@ class _Constant:
         return self.value
 
     def revised(self, k: Value, before: Held, after: Held) -> Plan:
-        return (
-            self
-            if _is_same(before, after)
-            else learn(self.machine, self.type, before, [before, before, after])
-        )
+        if _is_same(before, after):
+            return self
+        return learn(self.machine, self.type, before, [before, before, after])
 
 
 @dataclass(frozen=True)
@@ -198,7 +196,7 @@ class _Bounded:
         )
 
     def at(self, k: Value) -> Held:
-        return self.machine.fresh("variable", INEXACT, (self.lo, self.hi), varying=self.varying)
+        return self.machine.loop_variable((self.lo, self.hi), varying=self.varying)
 
     def revised(self, k: Value, before: Held, after: Held) -> Plan:
         weaker = self._including(self.machine.values.as_value(after))
@@ -259,7 +257,8 @@ class _Cells:
 
     def at(self, k: Value) -> Held:
         rest = self.machine.fresh("contents", INEXACT, range_of(types.LONG), varying=self.varying)
-        return Aggregate({at: (of, plan.at(k)) for at, (of, plan) in self.cells.items()}, rest)  # type: ignore[misc]
+        cells = {at: (of, as_cell(plan.at(k))) for at, (of, plan) in self.cells.items()}
+        return Aggregate(cells, rest)
 
     def revised(self, k: Value, before: Held, after: Held) -> Plan:
         assert isinstance(before, Aggregate)

@@ -11,7 +11,7 @@ from ldslint.engine.algebra import Algebra, Bounds
 from ldslint.engine.guards import ALWAYS, Guard
 from ldslint.engine.scalars import Scalars, range_of
 from ldslint.engine.state import Paths, State
-from ldslint.engine.terms import INEXACT, UNPACED, Source, Term, Value
+from ldslint.engine.terms import INEXACT, LOOP_VARIABLE, UNPACED, Source, Term, Value
 from ldslint.engine.trace import Gap, Iteration, Launch, Region, Trace
 from ldslint.engine.values import NULL, Held, Values
 from ldslint.frontend import ir, types
@@ -69,18 +69,15 @@ class Machine:
 
     def event(self, guard: Guard | None = None) -> EventFields:
         """The fields of an `Event` that happens now."""
-        state, stack = self.state, (*self.callers, self.statement)
-        return (
-            next(self.numbers),
-            guard or state.guard,
-            self.loops,
-            state.intervals,
-            stack,
-            self.is_echo,
-        )
+        state, stack, index = self.state, (*self.callers, self.statement), next(self.numbers)
+        return index, guard or state.guard, self.loops, state.intervals, stack, self.is_echo
 
     def gap(self, node: ir.Expr | ir.Stmt, reason: str, *, hides_effects: bool = False) -> None:
         self.trace.gaps.append(Gap(node.extent.span, reason, hides_effects, next(self.numbers)))
+
+    def may_hide_barrier(self, node: ir.Expr | ir.Stmt, name: str, *, is_statement: bool) -> None:
+        self.trace.missing.add(name)
+        self.gap(node, f"`{name}` is undefined and may hide a barrier", hides_effects=is_statement)
 
     def escapes(self) -> int:
         return sum(map(len, self.pending.values()))
@@ -91,13 +88,16 @@ class Machine:
         source = Source(name, kind | UNPACED if self.is_unpaced else kind, origin)
         return self.algebra.unknown(source, span, varying=varying)
 
-    def named(self, name: str, kind: int, span: Bounds) -> Value:
+    def named(self, name: str, kind: int, span: Bounds, origin: object = None) -> Value:
         """An unknown that keeps one value throughout the launch."""
         if span[0] == span[1]:
             return span[0]
         if name not in self._named:
-            self._named[name] = self.algebra.unknown(Source(name, kind), span)
+            self._named[name] = self.algebra.unknown(Source(name, kind, origin), span)
         return self._named[name]
+
+    def loop_variable(self, span: Bounds, *, varying: bool) -> Term:
+        return self.fresh("variable", INEXACT, span, varying=varying, origin=LOOP_VARIABLE)
 
     def anything(self, name: str, of: Type, *, varying: bool = True) -> Held:
         return self.values.from_term(self.fresh(name, INEXACT, range_of(of), varying=varying), of)

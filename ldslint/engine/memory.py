@@ -41,13 +41,18 @@ class Reference(NamedTuple):
 
     @property
     def width(self) -> int:
+        if self.form == "elements" and isinstance(self.type, types.Vector):
+            return self.type.element.size * self.type.count
         if self.vector is None:
-            is_packed = self.form == "elements" and isinstance(self.type, types.Vector)
-            return self.type.element.size * self.type.count if is_packed else self.type.size  # type: ignore[attr-defined]
+            return self.type.size
         if not self.components:
             return self.vector.size
         element = types.scalar_of(self.vector)
         return (max(self.components) - min(self.components) + 1) * element.size
+
+    def site(self, op: Operation, region: Region) -> Site:
+        spelling = self.form, self.vector, self.components, self.is_update
+        return Site(self.node, op, region, self.type, self.width, *spelling)
 
 
 class _Stored(NamedTuple):
@@ -189,8 +194,7 @@ class Memory:
     ) -> Access:
         machine, key = self._machine, (reference.node, op, region)
         if key not in self._sites:
-            node, _, of, _, _, *spelling = reference
-            self._sites[key] = Site(node, op, region, of, reference.width, *spelling)  # type: ignore[arg-type]
+            self._sites[key] = reference.site(op, region)
         state = machine.state
         access = Access(
             *machine.event(guard),

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ldslint.engine.opaque import (
+    PART,
+    VECTOR,
+)
 from ldslint.engine.terms import Value
 from ldslint.engine.values import Aggregate, Held, Pointer, Values, is_aggregate
 from ldslint.frontend import literals, types
@@ -25,8 +29,7 @@ class Operators:
         if not is_aggregate(of):
             vector = values.as_value(held)
             return [
-                self._scalars.opaque("part", (vector, n * size), of.element)
-                for n in range(of.count)
+                self._scalars.opaque(PART, (vector, n * size), of.element) for n in range(of.count)
             ]
         return [
             values.as_value(values.read(held, of, n * size, of.element)) for n in range(of.count)
@@ -34,7 +37,7 @@ class Operators:
 
     def vector(self, components: list[Value], of: Vector) -> Held:
         if not is_aggregate(of):
-            return self._scalars.opaque("vector", tuple(components), of)
+            return self._scalars.opaque(VECTOR, tuple(components), of)
         return Aggregate(
             {n * of.element.size: (of.element, c) for n, c in enumerate(components)}, 0
         )

@@ -13,6 +13,12 @@ import numpy as np
 
 from ldslint.engine.algebra import Algebra, Bounds
 from ldslint.engine.guards import mask_lanes
+from ldslint.engine.lanes import lanes_of
+from ldslint.engine.opaque import (
+    ORDERED,
+    TO_INTEGER,
+    TO_REAL,
+)
 from ldslint.engine.terms import (
     DATA,
     INEXACT,
@@ -22,7 +28,6 @@ from ldslint.engine.terms import (
     Term,
     Value,
     bounds,
-    lanes_of,
     linear,
     subterms,
 )
@@ -35,7 +40,7 @@ _ANY_BITS = (-(1 << 63), (1 << 63) - 1)
 _BITWISE = {"&": "and", "|": "or", "^": "xor"}
 _ON_REALS: dict[str, Callable[..., Any]] = {
     "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "divide": np.divide,
-    "negative": np.negative, "real": np.positive, "floor": np.floor, "ceil": np.ceil,
+    "negative": np.negative, TO_REAL: np.positive, "floor": np.floor, "ceil": np.ceil,
     "trunc": np.trunc, "rint": np.rint, "sqrt": np.sqrt, "log2": np.log2, "exp2": np.exp2,
     "fabs": np.abs, "fmin": np.minimum, "fmax": np.maximum, "min": np.minimum, "max": np.maximum,
     "fmod": np.fmod, "pow": np.power, "powr": np.power, "clamp": np.clip,
@@ -109,16 +114,14 @@ class Scalars:
             return self.truth(value, source)
         if types.is_guessed(to) and isinstance(source, Real):
             return self.opaque("convert", (value,), to)
+        if isinstance(to, Real):
+            return self.opaque(TO_REAL, (self.exact(value, source),), to)
         if not isinstance(to, Integer):
-            return (
-                self.opaque("real", (self.exact(value, source),), to)
-                if isinstance(to, Real)
-                else value
-            )
+            return value
         if isinstance(source, Real):
             reals = self._real_lanes(value)
             if reals is None or not np.all(np.abs(reals) < 1 << 53):
-                return self.opaque(f"integer {rounding}", (value,), to)
+                return self.opaque(f"{TO_INTEGER} {rounding}", (value,), to)
             return self._from_lanes(_ROUNDING[rounding](reals))
         if to.size > source.size:
             value = self.exact(value, source)
@@ -152,9 +155,8 @@ class Scalars:
             result = self.algebra.opaque("total", (result, self._unfollowed), bounds(result))
         if isinstance(result, int) or (integer.signed and not result.kinds):
             return self.wrap(result, integer)
-        return (
-            result if result.lo > -_WIDEST and result.hi < _WIDEST else self.wrap(result, integer)
-        )
+        is_huge = result.lo <= -_WIDEST or result.hi >= _WIDEST
+        return self.wrap(result, integer) if is_huge else result
 
     def _integer_binary(self, op: str, a: Value, b: Value, of: Integer) -> Value:
         algebra = self.algebra
@@ -214,7 +216,7 @@ class Scalars:
             return self._from_lanes(compare[op](left, right))
         holds = algebra.opaque("equal" if op in ("==", "!=") else "less", (a, b), (0, 1))
         if op == ">=":  # not `!(a < b)`, because of NaN
-            return algebra.all([algebra.negate(holds), algebra.opaque("ordered", (a, b), (0, 1))])
+            return algebra.all([algebra.negate(holds), algebra.opaque(ORDERED, (a, b), (0, 1))])
         return algebra.negate(holds) if op == "!=" else holds
 
     def _from_lanes(self, lanes: Any) -> Value:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ldslint.engine.guards import NOBODY, Guard, lanes_mask
-from ldslint.engine.terms import Term, Value, lanes_of
+from ldslint.engine.lanes import lanes_of
+from ldslint.engine.terms import Term, Value
 from ldslint.engine.trace import Copy
 from ldslint.engine.values import Held, Values
 from ldslint.frontend import ir
@@ -61,7 +62,7 @@ class Paths:
     def _beyond(self, guard: Guard, context: Guard) -> Value:
         """The guard as a truth value, for work-items that are known to pass `context`."""
         algebra = self._algebra
-        conditions: list[Value] = [c for c in guard.conditions if c not in context.conditions]
+        conditions: list[Value] = [*guard.beyond(context)]
         if context.mask & ~guard.mask & algebra.everyone:
             conditions.append(algebra.from_mask(guard.mask))
         return algebra.all(conditions)

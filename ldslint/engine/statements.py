@@ -33,11 +33,7 @@ class Executor:
             machine.begin(node)
             self.evaluator.evaluate(node.expr)
             if isinstance(node.expr, ir.Hole):
-                machine.gap(
-                    node,
-                    f"`{node.expr.name}` is undefined and may hide a barrier",
-                    hides_effects=True,
-                )
+                machine.may_hide_barrier(node, node.expr.name, is_statement=True)
         elif isinstance(node, ir.Block):
             self._block(node)
         elif isinstance(node, ir.If):
@@ -90,7 +86,7 @@ class Executor:
         elif node.initial is None:
             machine.state.variables[variable] = machine.uninitialized(variable)
         else:
-            value = self.evaluator.evaluate(node.initial)
+            value = self.evaluator.evaluate(node.initial)  # may replace `machine.state`
             machine.state.variables[variable] = value
 
     def _if(self, node: ir.If) -> None:
@@ -169,7 +165,7 @@ class Executor:
         self._block(function.body)
         self._entered.pop()
         for label in machine.pending:
-            if function.whole.stream is label.extent.stream:
+            if function.holds(label):
                 raise CutShort(label.extent.span, "a jump into a loop is not supported")
         variables = machine.state.variables
         for parameter in function.parameters:

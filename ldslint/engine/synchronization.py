@@ -7,7 +7,7 @@ from ldslint.engine.machine import Machine
 from ldslint.engine.memory import Memory, Reference
 from ldslint.engine.scalars import range_of
 from ldslint.engine.terms import DATA, INEXACT, Value, is_varying
-from ldslint.engine.trace import Copy, Operation, Sync
+from ldslint.engine.trace import Copy, Operation, Sync, SyncKind
 from ldslint.engine.values import Held, terms_in
 from ldslint.engine.work_items import WorkItems
 from ldslint.frontend import ir, types
@@ -21,15 +21,14 @@ class Synchronization:
         self._algebra, self._values = machine.algebra, machine.values
 
     def _has_flag(self, flags: Value, flag: int) -> Value:
-        return self._algebra.negate(
-            self._algebra.is_zero(self._algebra.bitwise("and", flags, flag))
-        )
+        algebra = self._algebra
+        return algebra.negate(algebra.is_zero(algebra.bitwise("and", flags, flag)))
 
-    def _record(self, node: ir.Builtin, kind: str, arguments: list[Held]) -> Sync:
+    def _record(self, node: ir.Builtin, kind: SyncKind, arguments: list[Held]) -> Sync:
         dialect = opencl()
         everything = dialect.local_fence | dialect.global_fence
         flags = self._values.as_value(arguments[0]) if arguments else everything
-        sync = Sync(*self._machine.event(), node, kind, flags=flags)  # type: ignore[arg-type]
+        sync = Sync(*self._machine.event(), node, kind, flags=flags)
         sync.orders_local = self._has_flag(flags, dialect.local_fence) == 1
         sync.orders_global = self._has_flag(flags, dialect.global_fence) != 0
         self._machine.trace.syncs.append(sync)
@@ -50,9 +49,8 @@ class Synchronization:
         stays = {
             n: narrow(guard, self._algebra.negate(divides)) for n, guard in state.intervals.items()
         }
-        state.intervals = {n: g for n, g in stays.items() if g.mask} | {
-            sync.opens: narrow(ALWAYS, divides)
-        }
+        stays = {n: guard for n, guard in stays.items() if guard.mask}
+        state.intervals = stays | {sync.opens: narrow(ALWAYS, divides)}
         return 0
 
     def sub_group_barrier(self, node: ir.Builtin, arguments: list[Held]) -> Held:
@@ -89,12 +87,12 @@ class Synchronization:
     def copy(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         machine, values = self._machine, self._values
         self._meet(node, arguments[:-1])
-        event = values.as_value(arguments[-1]) if arguments else 0
+        event = values.as_value(arguments[-1])
         if event == 0:
             event = next(machine.numbers)
         ops: tuple[Operation, ...] = ("store", "load")
         for op, given, held in zip(ops, node.arguments, arguments, strict=False):
-            if not isinstance(given.type, types.Pointer) or len(arguments) < 4:
+            if not isinstance(given.type, types.Pointer):
                 machine.gap(
                     node, "the arguments of this copy are not understood", hides_effects=True
                 )
@@ -120,7 +118,7 @@ class Synchronization:
     def wait(self, node: ir.Builtin, arguments: list[Held]) -> Held:
         machine, values = self._machine, self._values
         self._meet(node, arguments[:1])
-        count, events = [*arguments, 0, 0][:2]
+        count, events = arguments[:2]
         awaited: list[Held] = []
         for n in range(min(count, 64)) if isinstance(count, int) else ():
             at = values.moved(values.as_pointer(events), n * types.LONG.size)

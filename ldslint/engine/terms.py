@@ -14,13 +14,10 @@ A truth value is 0 or 1, so `1 - c` negates it. Floating-point values are opaque
 
 from __future__ import annotations
 
-import operator
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeGuard, cast
 
-import numpy as np
 from numpy.typing import NDArray
 
 Lanes: TypeAlias = NDArray[Any]
@@ -43,7 +40,18 @@ class Source:
 
     name: str
     kind: int
-    origin: Any = None  # the `Region` of a load, the `LoopRun` of a counter, or a `Ticket`
+    # The `Region` of a load, the `LoopRun` of a counter, a `Ticket`, an `Axis`, or `LOOP_VARIABLE`.
+    origin: Any = None
+
+
+class Axis(NamedTuple):
+    """The origin of a group id, or of the number of groups."""
+
+    dimension: int
+    is_count: bool = False
+
+
+LOOP_VARIABLE = object()  # the origin of a variable that a loop changes in no regular way
 
 
 class Term:
@@ -61,6 +69,15 @@ class Term:
     newest: int  # the number of the youngest unknown in it
     depth: int
     lanes: Lanes | None  # a cache, where `kinds` is 0
+
+    @property
+    def term_args(self) -> tuple[Term, ...]:
+        """Of a `sum` or an `all`, whose normal forms hold no plain integers."""
+        return cast("tuple[Term, ...]", self.args)
+
+    def nearest(self, value: int) -> int:
+        """The value within its bounds that is nearest to this one."""
+        return max(min(value, self.hi), self.lo)
 
     def __repr__(self) -> str:
         if self.op in ("unknown", "load"):
@@ -83,6 +100,18 @@ def is_varying(value: Value) -> bool:
     return isinstance(value, Term) and value.varying
 
 
+def is_op(value: Value | None, *ops: str) -> TypeGuard[Term]:
+    return isinstance(value, Term) and value.op in ops
+
+
+def is_negation(term: Term) -> bool:
+    return term.op == "sum" and term.data == (1, (-1,))
+
+
+def origin_of(value: Value | None) -> Any:
+    return value.data.origin if is_op(value, "unknown", "load") else None
+
+
 def is_shared(value: Value) -> bool:
     """Whether any two work-items agree on it, whichever iterations they are in."""
     return isinstance(value, int) or not (value.varying or value.kinds & UNPACED)
@@ -93,7 +122,7 @@ def linear(value: Value) -> tuple[int, Iterable[tuple[Term, int]]]:
     if isinstance(value, int):
         return value, ()
     if value.op == "sum":
-        return value.data[0], zip(value.args, value.data[1], strict=True)  # type: ignore[arg-type]
+        return value.data[0], zip(value.term_args, value.data[1], strict=True)
     return 0, ((value, 1),)
 
 
@@ -115,88 +144,22 @@ def is_leaf(term: Term) -> bool:
 
 
 def is_group_id(term: Term) -> bool:
-    return term.op == "unknown" and term.kinds == GROUP and term.data.name.startswith("group")
+    axis = origin_of(term)
+    return isinstance(axis, Axis) and not axis.is_count
+
+
+def is_argument(term: Term) -> bool:
+    return term.op == "unknown" and bool(term.kinds & ARGUMENT)
+
+
+def is_counter(term: Term) -> bool:
+    return term.op == "unknown" and bool(term.kinds & COUNTER)
 
 
 def leaves(*roots: Value) -> list[Term]:
     """The unknowns, loaded values and opaque results that integer arithmetic starts from."""
     found = subterms(roots, lambda term: bool(term.kinds) and not is_leaf(term))
     return [term for term in found if is_leaf(term)]
-
-
-def _nonzero(divisor: Any) -> Any:
-    return divisor + (divisor == 0)
-
-
-def _operate(term: Term, operands: list[Any]) -> Any:
-    first = operands[0]
-    match term.op:
-        case "sum":
-            total, coefficients = term.data
-            for value, coefficient in zip(operands, coefficients, strict=True):
-                total = total + (value if coefficient == 1 else coefficient * value)
-            return total
-        case "ge" | "eq":
-            return np.asarray(first >= 0 if term.op == "ge" else first == 0, dtype=np.int64)
-        case "all":
-            return reduce(operator.and_, operands)
-        case "ite":
-            return np.where(first != 0, operands[1], operands[2])
-        case "table":
-            table = term.data.values
-            return table[np.clip(first, 0, len(table) - 1).astype(np.int64)]
-    return _BINARY[term.op](*operands)
-
-
-_BINARY: dict[str, Callable[[Any, Any], Any]] = {
-    "mul": lambda a, b: a * b,
-    "div": lambda a, b: a // _nonzero(b),
-    "mod": lambda a, b: a % _nonzero(b),
-    "and": lambda a, b: a & b,
-    "or": lambda a, b: a | b,
-    "xor": lambda a, b: a ^ b,
-    "shl": lambda a, b: a << (b & 63),
-    "shr": lambda a, b: a >> (b & 63),
-    "min": lambda a, b: np.minimum(a, b),
-    "max": lambda a, b: np.maximum(a, b),
-}
-_INT64 = 1 << 62
-
-
-def is_wide(value: Value) -> bool:
-    lo, hi = bounds(value)
-    return lo < -_INT64 or hi > _INT64
-
-
-def _stays_narrow(term: Term, operands: list[Any]) -> bool:
-    """Whether these very operands keep the result within 64 bits."""
-    if any(np.asarray(operand).dtype != np.int64 for operand in operands):
-        return False
-    sizes = [int(np.abs(operand).max(initial=1)) for operand in operands]
-    if term.op == "sum":
-        return bool(
-            abs(term.data[0]) + sum(abs(c) * n for c, n in zip(term.data[1], sizes, strict=True))
-            < _INT64
-        )
-    if term.op in ("mul", "shl"):
-        return sizes[0] * (sizes[1] if term.op == "mul" else 1 << min(sizes[1], 63)) < _INT64
-    return max(sizes) < _INT64
-
-
-def apply(term: Term, operands: list[Any]) -> Lanes:
-    """The term's operation on arrays, in Python's integers wherever 64 bits might not do."""
-    if not (is_wide(term) or any(map(is_wide, term.args))) or _stays_narrow(term, operands):
-        return np.asarray(_operate(term, operands))
-    operands = [np.atleast_1d(np.asarray(operand, dtype=object)) for operand in operands]
-    result = np.asarray(_operate(term, operands))
-    return result if is_wide(term) else np.clip(result, term.lo, term.hi).astype(np.int64)
-
-
-def lanes_of(term: Term) -> Lanes:
-    """The value in each work-item, of a term that the ids decide."""
-    if term.lanes is None:
-        term.lanes = apply(term, [a if isinstance(a, int) else lanes_of(a) for a in term.args])
-    return term.lanes
 
 
 @dataclass(eq=False, slots=True)

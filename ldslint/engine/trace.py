@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import prod
-from typing import Literal
+from operator import attrgetter
+from typing import Literal, NamedTuple
 
 from ldslint.engine.algebra import Algebra
 from ldslint.engine.guards import Guard
@@ -18,6 +19,7 @@ from ldslint.source import Span
 Operation = Literal["load", "store", "atomic"]
 # How the source spells an access: a whole value, components of a vector, or `vloadN`/`vstoreN`.
 Form = Literal["whole", "components", "elements"]
+SyncKind = Literal["barrier", "sub-group-barrier", "fence", "collective"]
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,10 @@ class Site:
     def span(self) -> Span:
         return self.node.extent.span
 
+    def is_builtin_that(self, *traits: str) -> bool:
+        """Whether a function makes the access, and the dialect says one of these of it."""
+        return isinstance(self.node, ir.Builtin) and any(map(self.node.options.get, traits))
+
 
 @dataclass(eq=False)
 class LoopRun:
@@ -103,6 +109,16 @@ class Event:
     # Repeats an iteration that other events cover, so that a back edge can be checked.
     is_echo: bool
 
+    @property
+    def general_loops(self) -> tuple[LoopRun, ...]:
+        """Those whose general iteration it lies in."""
+        return tuple(run for run, number in self.loops if number is None)
+
+    @property
+    def is_in_late_iteration(self) -> bool:
+        """Whether it needs a loop of unknown length to run more than once."""
+        return any(not run.is_fixed and number != 0 for run, number in self.loops)
+
 
 @dataclass(eq=False, slots=True)
 class Access(Event):
@@ -122,7 +138,7 @@ class Sync(Event):
     """A barrier, a fence, or a function that the whole group must call together."""
 
     node: ir.Builtin
-    kind: Literal["barrier", "sub-group-barrier", "fence", "collective"]
+    kind: SyncKind
     orders_local: bool = False
     orders_global: bool = False
     flags: Value = 0
@@ -178,6 +194,21 @@ class Gap:
     index: int = 0  # its place among the events
 
 
+class Lengths(NamedTuple):
+    """Of a trace's lists of events, at one moment."""
+
+    accesses: int
+    global_accesses: int
+    syncs: int
+    copies: int
+    outputs: int
+    spins: int
+    gaps: int
+
+
+_EVENT_LISTS = attrgetter(*Lengths._fields)
+
+
 @dataclass(eq=False)
 class Trace:
     kernel: ir.Function
@@ -198,10 +229,17 @@ class Trace:
     strides: set[tuple[Term, int]] = field(default_factory=set)  # `i += n`, where i holds an id
     equalities: set[Term] = field(default_factory=set)  # `lid - n`, for each `lid == n`
     steps: int = 0
-    dimensions: set[int] = field(default_factory=set)  # in which it asks for a local id or size
     uses_sub_groups: bool = False
     missing: set[str] = field(default_factory=set)  # undefined names that it evaluated
     cut_short: Gap | None = None  # why the run stopped early
+
+    @property
+    def lengths(self) -> Lengths:
+        return Lengths(*map(len, _EVENT_LISTS(self)))
+
+    def roll_back(self, lengths: Lengths) -> None:
+        for events, length in zip(_EVENT_LISTS(self), lengths, strict=True):
+            del events[length:]
 
     @property
     def sites(self) -> list[Site]:
@@ -214,6 +252,15 @@ class Trace:
         return [region for region in self.regions if region.is_argument or region in used]
 
     @property
+    def known_sizes(self) -> dict[Region, int]:
+        """The parts of `lds_bytes`, without the arguments whose size nobody stated."""
+        return {region: region.size for region in self.regions_in_use if region.size}
+
+    @property
+    def known_bytes(self) -> int:
+        return sum(self.known_sizes.values())
+
+    @property
     def lds_bytes(self) -> int | None:
-        sizes = [region.size for region in self.regions_in_use]
-        return None if None in sizes else sum(size or 0 for size in sizes)
+        is_open = any(region.size is None for region in self.regions_in_use)
+        return None if is_open else self.known_bytes

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ldslint.engine.guards import Guard, mask_lanes
-from ldslint.engine.terms import Lanes, Term, Value, apply, is_leaf, lanes_of, subterms
+from ldslint.engine.lanes import apply, lanes_of
+from ldslint.engine.terms import Lanes, Term, Value, is_leaf, subterms
 
 _NO, _YES = np.False_, np.True_
 Partial = tuple[Any, Any]  # the values, and where they are undetermined

@@ -10,6 +10,12 @@ from typing import TypeAlias
 
 import numpy as np
 
+from ldslint.engine.opaque import (
+    BYTES,
+    CELLS,
+    MIXED,
+    PART,
+)
 from ldslint.engine.scalars import Scalars, range_of
 from ldslint.engine.terms import ARGUMENT, INEXACT, Source, Term, Value, bounds, linear
 from ldslint.engine.trace import Region
@@ -34,9 +40,20 @@ class Aggregate:
     cells: dict[int, tuple[Type, Value | Pointer]]  # by offset; never changed
     rest: Value  # all other bytes are zero, or a function of this term
 
+    @property
+    def layout(self) -> set[tuple[int, int]]:
+        """The offset and the size of each cell."""
+        return {(at, of.size) for at, (of, _) in self.cells.items()}
+
 
 Held: TypeAlias = Value | Pointer | Aggregate
 NULL = Pointer((), 0, 0)
+
+
+def as_cell(held: Held) -> Value | Pointer:
+    """What stands for a scalar is never an aggregate."""
+    assert not isinstance(held, Aggregate)
+    return held
 
 
 def pointer_into(region: Region) -> Pointer:
@@ -95,7 +112,7 @@ class Values:
 
     def as_value(self, held: Held) -> Value:
         if isinstance(held, Aggregate):
-            return self.scalars.opaque(f"cells {list(held.cells)}", terms_in(held), types.LONG)
+            return self.scalars.opaque(f"{CELLS} {list(held.cells)}", terms_in(held), types.LONG)
         if not isinstance(held, Pointer):
             return held
         algebra = self.algebra
@@ -135,39 +152,30 @@ class Values:
         if isinstance(a, Pointer) or isinstance(b, Pointer):
             a, b = self.as_pointer(a), self.as_pointer(b)
             regions = tuple(dict.fromkeys(a.regions + b.regions))
-            offset = (
-                a.offset if b is NULL else b.offset if a is NULL else ite(test, a.offset, b.offset)
-            )
-            return Pointer(
-                regions, ite(test, a.which, b.which), offset, a.may_be_wild or b.may_be_wild
-            )
+            offset = b.offset if a is NULL else a.offset
+            if a is not NULL and b is not NULL:
+                offset = ite(test, a.offset, b.offset)
+            which = ite(test, a.which, b.which)
+            return Pointer(regions, which, offset, a.may_be_wild or b.may_be_wild)
         return ite(test, self.as_value(a), self.as_value(b))
 
     def _choose_cells(self, test: Value, a: Aggregate, b: Aggregate) -> Aggregate:
         merged = Aggregate({}, self.algebra.ite(test, a.rest, b.rest))
-        if a.cells.keys() != b.cells.keys() or any(
-            b.cells[n][0].size != c[0].size for n, c in a.cells.items()
-        ):
-            layout = {(n, of.size) for n, (of, _) in (*a.cells.items(), *b.cells.items())}
-            spans = sorted(layout)
+        if a.layout != b.layout:
+            spans = sorted(a.layout | b.layout)
             if any(n + size > later for (n, size), (later, _) in pairwise(spans)):
                 return Aggregate({}, self.algebra.ite(test, self.as_value(a), self.as_value(b)))
         for offset, (of, _) in (b.cells | a.cells).items():
-            value = self.choose(
-                test, self._read_cell(a, offset, of), self._read_cell(b, offset, of)
-            )
-            assert not isinstance(value, Aggregate)
-            merged.cells[offset] = of, value
+            first, second = (self._read_cell(side, offset, of) for side in (a, b))
+            merged.cells[offset] = of, as_cell(self.choose(test, first, second))
         return merged
 
     def _aggregate(self, held: Held, of: Type) -> Aggregate:
         if isinstance(held, Aggregate):
             return held
-        return (
-            Aggregate({}, self.as_value(held))
-            if is_aggregate(of)
-            else Aggregate({0: (of, held)}, 0)
-        )
+        if is_aggregate(of):
+            return Aggregate({}, self.as_value(held))
+        return Aggregate({0: (of, held)}, 0)
 
     def read(self, held: Held, whole: Type, offset: Value, of: Type) -> Held:
         """The value of type `of` at `offset` in what a variable of type `whole` holds."""
@@ -193,9 +201,7 @@ class Values:
                 cut.append(self.as_value(cell[1]))
         if source.rest == 0 and not cut:
             return Aggregate(inside, 0)
-        return Aggregate(
-            inside, self.scalars.opaque("part", (source.rest, offset, *cut), types.LONG)
-        )
+        return Aggregate(inside, self.scalars.opaque(PART, (source.rest, offset, *cut), types.LONG))
 
     def _read_cell(self, source: Aggregate, offset: int, of: Type) -> Value | Pointer:
         cell = source.cells.get(offset)
@@ -203,7 +209,7 @@ class Values:
             return cell[1]
         found = _overlapping(source, offset, of.size)
         if not found:
-            return 0 if source.rest == 0 else self.scalars.opaque("part", (source.rest, offset), of)
+            return 0 if source.rest == 0 else self.scalars.opaque(PART, (source.rest, offset), of)
         if len(found) == 1:
             at, (stored, value) = found[0]
             if isinstance(value, Pointer) and isinstance(of, types.Pointer) and at == offset:
@@ -213,7 +219,7 @@ class Values:
                 bits = self.algebra.floordiv(self.as_value(value), 1 << 8 * (offset - at))
                 return self.scalars.wrap(bits, of)
         pieces = (self.as_value(value) for _, (_, value) in found)
-        name = f"bytes {[at - offset for at, _ in found]} {of.name}"
+        name = f"{BYTES} {[at - offset for at, _ in found]} {of.name}"
         return self.scalars.opaque(name, (source.rest, *pieces), of)
 
     def _positions(self, whole: Type, offset: Term, of: Type) -> range:
@@ -234,9 +240,8 @@ class Values:
             return algebra.table(
                 np.array(choices, object if of is types.ULONG else np.int64), index
             )
-        if len(choices) > _MOST_CHOICES or not (
-            isinstance(of, Integer | types.Pointer) or is_aggregate(of)
-        ):
+        may_reach_index = isinstance(of, Integer | types.Pointer) or is_aggregate(of)
+        if len(choices) > _MOST_CHOICES or not may_reach_index:
             return self._any_part(source, offset, of)
         result = choices[-1]
         for at, choice in zip(positions, choices[:-1], strict=False):
@@ -245,7 +250,7 @@ class Values:
 
     def _any_part(self, source: Aggregate, offset: Term, of: Type) -> Held:
         args = self.as_value(source), offset
-        return self.from_term(self.algebra.opaque("part", args, range_of(of)), of)
+        return self.from_term(self.algebra.opaque(PART, args, range_of(of)), of)
 
     def write(self, held: Held, whole: Type, offset: Value, of: Type, value: Held) -> Held:
         """What the variable holds after the write."""
@@ -264,7 +269,7 @@ class Values:
             for at, (stored, old) in _overlapping(target, offset, of.size):
                 del cells[at]
                 if at < offset or at + stored.size > offset + of.size:
-                    rest = self.scalars.opaque("mixed", (rest, self.as_value(old)), types.LONG)
+                    rest = self.scalars.opaque(MIXED, (rest, self.as_value(old)), types.LONG)
         if not is_aggregate(of):
             cells[offset] = of, self.as_value(value) if isinstance(value, Aggregate) else value
             return Aggregate(cells, rest)
@@ -277,7 +282,7 @@ class Values:
             if at not in source.cells and not _overlapping(source, at, part.size):
                 cells[offset + at] = part, self._read_cell(source, at, part)
         if layout is None or (isinstance(of, Struct) and of.is_union):
-            rest = self.scalars.opaque("mixed", (rest, source.rest, offset), types.LONG)
+            rest = self.scalars.opaque(MIXED, (rest, source.rest, offset), types.LONG)
         return Aggregate(cells, rest)
 
     def _write_anywhere(
@@ -295,7 +300,7 @@ class Values:
             at: c for at, c in target.cells.items() if at + c[0].size <= lo or at >= hi + of.size
         }
         args = self.as_value(target), offset, self.as_value(value)
-        return Aggregate(kept, self.scalars.opaque("mixed", args, types.LONG))
+        return Aggregate(kept, self.scalars.opaque(MIXED, args, types.LONG))
 
 
 def _overlapping(

@@ -2,23 +2,11 @@
 
 from __future__ import annotations
 
-from math import prod
-
 from ldslint.engine.machine import Machine
-from ldslint.engine.terms import ARGUMENT, GROUP, Value
+from ldslint.engine.terms import ARGUMENT, GROUP, Axis, Value
+from ldslint.settings import rank_of
 
 _MOST_ITEMS = 1 << 31  # in one dimension of a launch, so that a global id fits an `int`
-PER_DIMENSION = (
-    "local_id",
-    "global_id",
-    "group_id",
-    "local_size",
-    "global_size",
-    "num_groups",
-    "global_offset",
-)
-PLAIN = ("work_dim", "local_linear_id", "global_linear_id", "sub_group_id", "sub_group_local_id",
-         "sub_group_size", "max_sub_group_size", "num_sub_groups")  # fmt: skip
 
 
 class WorkItems:
@@ -38,28 +26,24 @@ class WorkItems:
     def _along(self, effect: str, dimension: int) -> Value:
         algebra, size = self._algebra, self._launch.local_size[dimension]
         if effect.startswith("local"):
-            self._machine.trace.dimensions.add(dimension)
             return algebra.ids[dimension] if effect == "local_id" else size
         if effect == "global_offset":
             return 0
         stated = self._launch.num_groups
         most = stated[dimension] if stated else _MOST_ITEMS // size - 1
         if effect in ("num_groups", "global_size"):
-            groups = self._machine.named(
-                f"num_groups{dimension}", GROUP, (most if stated else 1, most)
-            )
+            span, axis = (most if stated else 1, most), Axis(dimension, is_count=True)
+            groups = self._machine.named(f"num_groups{dimension}", GROUP, span, axis)
             return groups if effect == "num_groups" else algebra.scale(groups, size)
-        group = self._machine.named(f"group{dimension}", GROUP, (0, most - 1))
-        return (
-            group
-            if effect == "group_id"
-            else algebra.add(algebra.scale(group, size), algebra.ids[dimension])
-        )
+        group = self._machine.named(f"group{dimension}", GROUP, (0, most - 1), Axis(dimension))
+        if effect == "group_id":
+            return group
+        return algebra.add(algebra.scale(group, size), algebra.ids[dimension])
 
     def plain(self, effect: str) -> Value:
         algebra = self._algebra
         if effect == "work_dim":
-            used = max(d + 1 for d, size in enumerate(self._launch.local_size) if size > 1 or not d)
+            used = rank_of(self._launch.local_size)
             return self._machine.named("work_dim", ARGUMENT, (used, 3))
         if effect == "local_linear_id":
             return algebra.item
@@ -74,7 +58,7 @@ class WorkItems:
     def _of_sub_group(self, effect: str) -> Value:
         algebra, width = self._algebra, self._launch.sub_group_size
         self._machine.trace.uses_sub_groups = True
-        items = prod(self._launch.local_size)
+        items = self._launch.items
         number = algebra.floordiv(algebra.item, width)
         return {
             "sub_group_id": number,

@@ -7,12 +7,27 @@ from functools import partial
 
 from ldslint.engine.footprints import pieces
 from ldslint.engine.guards import mask_lanes
-from ldslint.engine.terms import COUNTER, DATA, Term, Value, bounds, is_leaf, subterms
+from ldslint.engine.opaque import TO_INTEGER, is_named
+from ldslint.engine.terms import (
+    DATA,
+    Term,
+    Value,
+    bounds,
+    is_argument,
+    is_counter,
+    is_leaf,
+    is_op,
+    subterms,
+)
 from ldslint.engine.trace import Access, Copy, Region, Trace
+from ldslint.faults import smt
+from ldslint.faults.counts import counts_in
 from ldslint.faults.fault import Doubt, Fault, Findings, span_of
-from ldslint.faults.query import Party, Query
+from ldslint.faults.inputs import Inputs
+from ldslint.faults.query import Party, Pins, Query
+from ldslint.faults.safety import safe_condition
 from ldslint.faults.solver import Question, Reach, Solver
-from ldslint.faults.witnesses import WitnessSearch, counts_in, is_argument, safe_condition
+from ldslint.faults.witnesses import WitnessSearch
 
 _WIDEST_MASK = 1 << 16  # a larger modulus is a conversion, not the author's way to bound an index
 _MOST_TRIES = 4
@@ -27,25 +42,26 @@ def find_overruns(solver: Solver, findings: Findings) -> None:
     for event, question in _suspects(solver.trace):
         span = span_of(event)
         # A count may carry an index too far; one that the first iteration has too is not its doing.
-        is_late = any(not run.is_fixed and number != 0 for run, number in event.loops)
+        is_late = event.is_in_late_iteration
         is_carried = is_late and first_addresses.get(span) != event.address
         if tries.get(span, 0) >= _MOST_TRIES or is_carried or not _is_authors_doing(event):
             continue
         tries[span] = tries.get(span, 0) + 1
         search = WitnessSearch(solver, question)
-        # Hosts keep counts within the array, so all but those of global ids are set to 1.
-        counts = counts_in(search.id_tests)
-        shared = (
-            t
-            for t in search.whether
-            if is_argument(t) or (t.kinds & DATA and not t.varying and t.hi > 1)
-        )
-        pins: dict[Term, int | None] = {
-            t: max(t.lo, 1 + is_late) for t in shared if t not in counts and t not in search.where
-        }
-        if witness := search.find_with(pins):
+        if witness := search.find_with(_least_counts(search.inputs, 1 + is_late)):
             findings.faults.append(Fault("out-of-bounds", solver.trace, event, witness))
             tries[span] = _MOST_TRIES
+
+
+def _least_counts(inputs: Inputs, least: int) -> Pins:
+    """Hosts keep counts within the array, so all but those of global ids are made small."""
+    shared = (t for t in inputs.whether if is_argument(t) or _is_shared_number(t))
+    spared = {*counts_in(inputs.id_tests), *inputs.where}
+    return {term: max(term.lo, least) for term in shared if term not in spared}
+
+
+def _is_shared_number(term: Term) -> bool:
+    return bool(term.kinds & DATA) and not term.varying and term.hi > 1
 
 
 def doubts_on_bounds(trace: Trace) -> Iterator[Doubt]:
@@ -56,9 +72,7 @@ def doubts_on_bounds(trace: Trace) -> Iterator[Doubt]:
         if span_of(event) not in done and not solver.is_impossible(question):
             done.add(span_of(event))
             message = f"this access is not proved to stay inside `{_extent(event)[0].name}`"
-            yield Doubt(
-                span_of(event), message, None, partial(safe_condition, Solver(trace), question)
-            )
+            yield Doubt(span_of(event), message, None, partial(safe_condition, trace, question))
 
 
 def _extent(event: Access | Copy) -> tuple[Region, Value]:
@@ -89,15 +103,12 @@ def _suspects(trace: Trace) -> Iterator[tuple[Access | Copy, Question]]:
 
 
 def _question(event: Access | Copy, region: Region, length: Value) -> Question:
-    def leaves(query: Query, parties: list[Party]) -> list[str]:
+    def is_outside(query: Query, parties: list[Party]) -> list[str]:
         start, size = query.value(event.address, parties[0]), query.value(length, parties[0])
-        return [
-            f"(or (< {start} 0) (> (+ {start} {size}) {region.size}))"
-            if region.size
-            else f"(< {start} 0)"
-        ]
+        past_end = f"(> (+ {start} {size}) {region.size})" if region.size else "false"
+        return [smt.any_of(f"(< {start} 0)", past_end)]
 
-    return Question((Reach(event.guard, event.address, length),), leaves)
+    return Question((Reach(event.guard, event.address, length),), is_outside)
 
 
 def _is_authors_doing(event: Access | Copy) -> bool:
@@ -108,23 +119,20 @@ def _is_authors_doing(event: Access | Copy) -> bool:
     terms = subterms(
         roots, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_bounded(term)
     )
-    return all(term.op == "unknown" and term.kinds & COUNTER for term in terms if is_leaf(term))
+    return all(is_counter(term) for term in terms if is_leaf(term))
 
 
 def _hides_bits(term: Term) -> bool:
     """Whether an earlier mask may be lost in it, as in a rotation."""
     if term.op == "opaque":
-        return not term.data.startswith("integer")
-    return (
-        term.op in ("or", "xor")
-        and bool(term.kinds)
-        and all(isinstance(a, Term) for a in term.args)
-    )
+        return not is_named(term, TO_INTEGER)
+    mixes = term.op in ("or", "xor") and all(isinstance(arg, Term) for arg in term.args)
+    return mixes and bool(term.kinds)
 
 
 def _is_bounded(term: Term) -> bool:
     if term.op not in ("mod", "and", "min"):
         return False
-    if term.op == "mod" and getattr(term.args[0], "op", "") == "div":
+    if term.op == "mod" and is_op(term.args[0], "div"):
         return False  # a field of packed bits, whose width says little about its values
     return any(isinstance(arg, int) and 0 <= arg < _WIDEST_MASK for arg in term.args)

@@ -8,12 +8,13 @@ from functools import partial
 
 from ldslint.engine.guards import Guard
 from ldslint.engine.terms import is_varying
-from ldslint.engine.trace import Sync
+from ldslint.engine.trace import Sync, Trace
 from ldslint.faults import smt
-from ldslint.faults.fault import Doubt, Fault, Findings, span_of
+from ldslint.faults.fault import Doubt, Fault, Findings, Witness, span_of
 from ldslint.faults.query import Party, Query
+from ldslint.faults.safety import safe_condition
 from ldslint.faults.solver import Question, Reach, Solver
-from ldslint.faults.witnesses import WitnessSearch, safe_condition
+from ldslint.faults.witnesses import WitnessSearch
 from ldslint.frontend import ir
 
 _MOST_TRIES = 3
@@ -24,40 +25,26 @@ def find_divergence(solver: Solver, findings: Findings) -> None:
     trace = solver.trace
     settled: set[tuple[Guard, object]] = set()
     tries: Counter[ir.Builtin] = Counter()
-    causes: dict[object, Fault] = {}
-    for sync in trace.syncs:
-        if sync.kind == "fence":
-            continue
+    witnesses: dict[object, Witness] = {}  # by cause, which later barriers may share
+    for sync in (sync for sync in trace.syncs if sync.kind != "fence"):
         for cause, question in _questions(sync, trace.algebra.everyone):
             if tries[sync.node] >= _MOST_TRIES or (sync.guard, cause) in settled:
                 continue
-            if cause in causes:
-                fault = Fault(
-                    "divergent-barrier",
-                    trace,
-                    sync,
-                    causes[cause].witness,
-                    causes[cause].other and sync,
-                )
-            elif solver.is_impossible(question):
+            if cause not in witnesses and solver.is_impossible(question):
                 settled.add((sync.guard, cause))
-                continue
-            elif witness := WitnessSearch(solver, question).find():
-                is_met = cause is sync.agreed
-                fault = causes[cause] = Fault(
-                    "divergent-barrier", trace, sync, witness, sync if is_met else None
-                )
+            elif witness := witnesses.get(cause) or WitnessSearch(solver, question).find():
+                witnesses[cause], tries[sync.node] = witness, _MOST_TRIES
+                other = sync if cause is sync.agreed else None
+                findings.faults.append(Fault("divergent-barrier", trace, sync, witness, other))
             else:
                 if not tries[sync.node]:
-                    message = (
-                        f"the whole group is not proved to reach this `{sync.node.name}` alike"
-                    )
-                    when = partial(safe_condition, Solver(trace), question)
-                    findings.doubts.append(Doubt(span_of(sync), message, None, when))
+                    findings.doubts.append(_doubt(sync, trace, question))
                 tries[sync.node] += 1
-                continue
-            findings.faults.append(fault)
-            tries[sync.node] = _MOST_TRIES
+
+
+def _doubt(sync: Sync, trace: Trace, question: Question) -> Doubt:
+    message = f"the whole group is not proved to reach this `{sync.node.name}` alike"
+    return Doubt(span_of(sync), message, None, partial(safe_condition, trace, question))
 
 
 def _questions(sync: Sync, everyone: int) -> Iterator[tuple[object, Question]]:

@@ -14,7 +14,8 @@ import numpy as np
 
 from ldslint.engine.algebra import Algebra
 from ldslint.engine.guards import mask_lanes
-from ldslint.engine.terms import Lanes, Term, Value, is_wide, linear
+from ldslint.engine.lanes import is_wide
+from ldslint.engine.terms import Lanes, Term, Value, linear
 
 _FAR = 1 << 60
 _FEW_PAIRS = 1 << 14
@@ -33,7 +34,8 @@ class Pattern(NamedTuple):
 
 
 def _spreads(terms: Iterable[tuple[Term, int]]) -> list[Spread]:
-    return [(abs(c), *sorted((c * term.lo, c * term.hi))) for term, c in terms]  # type: ignore[misc]
+    ends = ((abs(c), c * term.lo, c * term.hi) for term, c in terms)
+    return [(step, min(a, b), max(a, b)) for step, a, b in ends]
 
 
 class Overlaps:
@@ -50,13 +52,8 @@ class Overlaps:
             if is_wide(known):
                 known, rest = 0, algebra.add(known, rest)
             constant = linear(known)[0] + linear(rest)[0]
-            varying = algebra.add(known, -linear(known)[0])
-            self._parts[address] = (
-                varying,
-                shared,
-                tuple(sorted(_spreads(linear(rest)[1]))),
-                constant,
-            )
+            spreads = tuple(sorted(_spreads(linear(rest)[1])))
+            self._parts[address] = algebra.add(known, -linear(known)[0]), shared, spreads, constant
         known, shared, spreads, constant = self._parts[address]
         return Pattern(known, shared, spreads, mask, length), constant
 
@@ -116,16 +113,17 @@ class Overlaps:
             some = rows[start : start + 64, None]
             gap = first[some] + offset - second[columns]
             hits = (gap > -a.length) & (gap < b.length) & (some != columns)
-            for is_far, chosen in (
-                (True, hits & (some // apart != columns // apart)),
-                (False, hits),
-            ):
-                if chosen.any() and (is_far or not near):
-                    row, column = np.unravel_index(chosen.argmax(), chosen.shape)
-                    near = int(some[row, 0]), int(columns[column])
-                    if is_far:
-                        return near
+            if far := _first_pair(hits & (some // apart != columns // apart), some, columns):
+                return far
+            near = near or _first_pair(hits, some, columns)
         return near
+
+
+def _first_pair(hits: Lanes, rows: Lanes, columns: Lanes) -> tuple[int, int] | None:
+    if not hits.any():
+        return None
+    row, column = np.unravel_index(hits.argmax(), hits.shape)
+    return int(rows[row, 0]), int(columns[column])
 
 
 def _differences(first: Lanes, in_first: Lanes, second: Lanes, in_second: Lanes) -> Lanes:

@@ -8,10 +8,11 @@ whether a value stands without any such variable.
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ldslint.engine.guards import Guard, mask_lanes
+from ldslint.engine.lanes import lanes_of
 from ldslint.engine.terms import (
     DATA,
     LOCAL_DATA,
@@ -19,8 +20,8 @@ from ldslint.engine.terms import (
     Value,
     bounds,
     is_leaf,
+    is_negation,
     is_shared,
-    lanes_of,
     linear,
 )
 from ldslint.engine.trace import Trace
@@ -29,7 +30,9 @@ from ldslint.faults import smt
 _NARROW = 1 << 12  # an operand below this is spelled out bit by bit
 _DEEPEST, _DEEPEST_KNOWN = 120, 8
 _LARGEST_TABLE = 512
+_NONLINEAR = ("mul", "div", "mod", "shl", "shr")  # unless the second operand is a constant
 _TRUTHS = ("ge", "eq", "all")
+Pins = dict[Term, int | None]  # None gives each work-item a value of its own
 
 
 class Party(NamedTuple):
@@ -43,7 +46,7 @@ class Realism:
     """What a witness may rest on."""
 
     is_usable: Callable[[Term], bool]
-    pins: dict[Term, int | None] = field(default_factory=dict)  # None: one for each work-item
+    pins: Pins
 
 
 class Query:
@@ -130,7 +133,7 @@ class Query:
             self._names["once", key, party] = self.define("Bool", spell())
         return self._names["once", key, party]
 
-    def has(self, term: Term) -> bool:
+    def has(self, term: Value) -> bool:
         return any(known is term for _, known, _ in self._names)
 
     def value(self, value: Value, party: Party) -> str:
@@ -160,9 +163,7 @@ class Query:
             return len(term.data.values) > _LARGEST_TABLE
         if term.op in ("and", "or", "xor"):
             return not any(map(_is_narrow, term.args))
-        is_nonlinear = term.op in ("mul", "div", "mod", "shl", "shr") and isinstance(
-            term.args[1], Term
-        )
+        is_nonlinear = term.op in _NONLINEAR and isinstance(term.args[1], Term)
         return is_nonlinear and self.realism is None and not term.varying
 
     def _definedness(self, term: Term, party: Party) -> str:
@@ -177,7 +178,7 @@ class Query:
                 parts[0], f"(ite {self.holds(term.args[0], party)} {parts[1]} {parts[2]})"
             )
         if term.op == "all":
-            return smt.any_of(smt.all_of(*parts), self.fails(Guard(-1, term.args), party))  # type: ignore[arg-type]
+            return smt.any_of(smt.all_of(*parts), self.fails(Guard(-1, term.term_args), party))
         return smt.all_of(*parts)
 
     def _boolean(self, term: Term, party: Party) -> str:
@@ -189,7 +190,7 @@ class Query:
                 return smt.of_mask(
                     lanes, self.trace.launch.local_size, self.ids(party), self.item(party)
                 )
-        if term.op == "sum" and term.data == (1, (-1,)):
+        if is_negation(term):
             return smt.negation(self.holds(term.args[0], party))
         if term.op not in _TRUTHS or self._is_free(term):
             return f"(= 1 {self.value(term, party)})"
@@ -210,10 +211,9 @@ class Query:
         if term.op in _TRUTHS:
             return f"(ite {self.holds(term, party)} 1 0)"
         if term.op == "ite":
-            test, yes, no = term.args
-            return (
-                f"(ite {self.holds(test, party)} {self.value(yes, party)} {self.value(no, party)})"
-            )
+            test = self.holds(term.args[0], party)
+            yes, no = (self.value(arg, party) for arg in term.args[1:])
+            return f"(ite {test} {yes} {no})"
         if term.op == "sum":
             constant, terms = linear(term)
             return smt.total(constant, [(self.value(part, party), c) for part, c in terms])

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from ldslint.engine.terms import DATA, INEXACT, LOCAL_DATA, REAL, UNPACED, Term, Value
+from ldslint.engine.opaque import SELECTIONS, is_named
+from ldslint.engine.terms import DATA, INEXACT, LOCAL_DATA, REAL, UNPACED, Term, Value, is_op
 from ldslint.faults import smt
 from ldslint.faults.query import Party, Query
 
 _DEEPEST = 10
-_SELECTIONS = ("part", "mixed", "cells", "bytes")  # may ignore the operand that differs
 
 
 def differ(query: Query, a: Value, first: Party, b: Value, second: Party) -> str:
@@ -39,9 +39,9 @@ def may_differ(
 def _is_one_function(a: Term, b: Term) -> bool:
     if (a.op, a.data, len(a.args)) != (b.op, b.data, len(b.args)) or a.op == "unknown":
         return False
-    return (
-        not a.data.kind & UNPACED if a.op == "load" else bool(a.kinds & (DATA | LOCAL_DATA | REAL))
-    )
+    if a.op == "load":
+        return not a.data.kind & UNPACED
+    return bool(a.kinds & (DATA | LOCAL_DATA | REAL))
 
 
 def _surely_differs(query: Query, value: Value, first: Party, second: Party, depth: int) -> str:
@@ -50,8 +50,7 @@ def _surely_differs(query: Query, value: Value, first: Party, second: Party, dep
         return "false"
     if not value.kinds & (INEXACT | LOCAL_DATA | REAL) and value.depth <= _DEEPEST:
         return may_differ(query, value, first, value, second)
-    if value.op == "opaque" and value.data.startswith(_SELECTIONS):
-        if getattr(value.args[0], "op", "") != "load":
-            return "false"
+    if is_named(value, *SELECTIONS) and not is_op(value.args[0], "load"):
+        return "false"  # it may ignore the operand that differs
     parts = (_surely_differs(query, arg, first, second, depth + 1) for arg in value.args)
     return query.once(("surely", value, second), first, lambda: smt.any_of(*parts))

@@ -10,7 +10,7 @@ from typing import Any
 
 from ldslint import limits
 from ldslint.engine.guards import Guard
-from ldslint.engine.terms import GROUP, Value, bounds, is_shared
+from ldslint.engine.terms import Axis, Value, bounds, is_shared, origin_of
 from ldslint.engine.trace import Access, Region, Ticket, Trace
 from ldslint.faults import smt
 from ldslint.faults.query import Party, Query
@@ -52,7 +52,11 @@ class Question:
         return parties
 
 
-def _cannot_wrap(ticket: Ticket) -> bool:
+def _only_raises(access: Access) -> bool:
+    """Whether it adds to a counter, and too little to wrap it."""
+    ticket = origin_of(access.value)
+    if not isinstance(ticket, Ticket) or ticket.access is not access:
+        return False
     lo, hi = bounds(ticket.amount)
     return lo >= 0 and hi <= _LARGEST_DRAW
 
@@ -131,19 +135,12 @@ class Solver:
 
     def _add_facts(self, query: Query) -> None:
         query.require(*(query.holds(condition, Party("a")) for condition in self.trace.assumed))
-        launch = {
-            t.data.name: name
-            for (t, _), name in query.variables.items()
-            if t.op == "unknown" and t.kinds & GROUP
-        }
-        for name, variable in launch.items():
-            if count := launch.get(name.replace("group", "num_groups")):
-                query.require(f"(< {variable} {count})")
-        drawn = [
-            (term.data.origin, party, name)
-            for (term, party), name in query.variables.items()
-            if term.op == "unknown" and isinstance(term.data.origin, Ticket) and party
-        ]
+        origins = [(origin_of(t), party, name) for (t, party), name in query.variables.items()]
+        axes = {origin: name for origin, _, name in origins if isinstance(origin, Axis)}
+        for axis, group in axes.items():
+            if not axis.is_count and (count := axes.get(axis._replace(is_count=True))):
+                query.require(f"(< {group} {count})")
+        drawn = [(o, party, name) for o, party, name in origins if isinstance(o, Ticket) and party]
         for (a, first, x), (b, second, y) in combinations(drawn, 2):
             if first.name != second.name and self._draw_in_turn(a.access, b.access):
                 ends = query.value(a.amount, first), query.value(b.amount, second)
@@ -162,11 +159,6 @@ class Solver:
         for access in self.trace.accesses if is_local else self.trace.global_accesses:
             is_meanwhile = not is_local or not access.intervals.keys().isdisjoint(a.intervals)
             if access.site.region is region and access.site.op != "load" and is_meanwhile:
-                ticket = getattr(getattr(access.value, "data", None), "origin", None)
-                if (
-                    not isinstance(ticket, Ticket)
-                    or ticket.access is not access
-                    or not _cannot_wrap(ticket)
-                ):
+                if not _only_raises(access):
                     return False
         return True

@@ -10,9 +10,10 @@ from ldslint.engine.terms import (
     is_varying,
     leaves,
     linear,
+    origin_of,
     subterms,
 )
-from ldslint.engine.trace import Spin, Ticket, Trace
+from ldslint.engine.trace import Access, Spin, Ticket, Trace
 from ldslint.faults.fault import Fault, Findings, Witness
 
 
@@ -34,42 +35,30 @@ def _group_ids(*values: Value) -> list[Term]:
 
 def _awaits_later_groups(trace: Trace, spin: Spin) -> bool:
     polled = spin.polled
-    options = getattr(polled.site.node, "options", {})
     others = [term for term in leaves(*spin.until) if term is not polled.value]
-    is_turn = any(isinstance(getattr(term.data, "origin", None), Ticket) for term in others)
-    if options.get("exchanges") or is_turn or _group_ids(*spin.until):
+    is_turn = any(isinstance(origin_of(term), Ticket) for term in others)
+    if polled.site.is_builtin_that("exchanges") or is_turn or _group_ids(*spin.until):
         return False  # a lock or a turn is held by a group that is already running
-    if ids := _group_ids(polled.address):
-        constant, terms = linear(polled.address)
-        is_next = [term for term, _ in terms] == ids[:1] and constant > 0
-        wraps = any(
-            term.op == "mod" and isinstance(term.args[1], Term)
-            for term in subterms([polled.address])
-        )
-        own = [
-            a
-            for a in trace.global_accesses
-            if a.site.region is polled.site.region and a.site.op != "load"
-        ]
-        return wraps or (is_next and all(linear(a.address)[0] < constant for a in own))
-    writes = [
-        a
-        for a in trace.global_accesses
-        if a.site.region is polled.site.region and a.site.op != "load"
-    ]
-    arrives = any(
-        a.index < polled.index
-        and a.site is not polled.site
-        and not _is_first_only(a.guard.conditions)
-        for a in writes
-    )
-    is_flag_each = any(_group_ids(a.address) for a in writes) and (
-        is_varying(polled.address) or len(polled.loops) > 1
-    )
-    is_bounded_by_own = bool(_group_ids(*(c for c in polled.guard.conditions if _is_order(c))))
-    return (
-        arrives or is_flag_each or any(term.kinds & GROUP for term in others)
-    ) and not is_bounded_by_own
+    same_buffer = (a for a in trace.global_accesses if a.site.region is polled.site.region)
+    writes = [access for access in same_buffer if access.site.op != "load"]
+    if _group_ids(polled.address):
+        return _is_later_groups_flag(polled.address, writes)
+    if _group_ids(*filter(_is_order, polled.guard.conditions)):
+        return False  # it looks only at groups below its own
+    earlier = (a for a in writes if a.index < polled.index and a.site is not polled.site)
+    is_arrival_count = any(not _is_first_only(access.guard.conditions) for access in earlier)
+    polls_many = is_varying(polled.address) or len(polled.loops) > 1
+    is_flag_each = polls_many and any(_group_ids(access.address) for access in writes)
+    return is_arrival_count or is_flag_each or any(term.kinds & GROUP for term in others)
+
+
+def _is_later_groups_flag(address: Value, writes: list[Access]) -> bool:
+    """`flags[group + 1]`, where it sets `flags[group]`; or `flags[(group + 1) % groups]`."""
+    if any(t.op == "mod" and isinstance(t.args[1], Term) for t in subterms([address])):
+        return True
+    constant, terms = linear(address)
+    is_ahead = [term for term, _ in terms] == _group_ids(address)[:1] and constant > 0
+    return is_ahead and all(linear(write.address)[0] < constant for write in writes)
 
 
 def _is_first_only(conditions: tuple[Term, ...]) -> bool:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -10,9 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ldslint.fixes.candidate import Change
-from ldslint.source import SourceFile, Span
-
-_LINE_END = re.compile(r"\r\n|\r|\n")
+from ldslint.source import LINE_END, SourceFile, Span
 
 
 class _Splice(NamedTuple):
@@ -116,5 +113,5 @@ def _with_line_ends(text: str, source: SourceFile, at: int) -> str:
     """New lines end as the line that is edited does."""
     if "\n" not in text or "\r" in text:
         return text
-    found = _LINE_END.search(source.text, at) or _LINE_END.search(source.text)
+    found = LINE_END.search(source.text, at) or LINE_END.search(source.text)
     return text.replace("\n", found[0]) if found else text

@@ -9,13 +9,11 @@ from dataclasses import dataclass, replace
 
 from ldslint.analysis.pipeline import analyze
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
-from ldslint.costs.footprint import known_sizes
 from ldslint.engine.trace import Sync, Trace
 from ldslint.fixes.hosts import fits_its_files
 from ldslint.fixes.patch import Patch
 from ldslint.fixes.work import added_proof_work, analysis_work
 from ldslint.frontend.outline import Chunk
-from ldslint.frontend.tokens import span_of
 from ldslint.settings import UsageError
 from ldslint.source import Span
 
@@ -113,12 +111,12 @@ def _reached_kernels(patch: Patch, analysis: FileAnalysis) -> tuple[str, ...]:
     if all(edited):
         functions = set.union(*edited)
         kernels = [kernel for kernel in kernels if not functions.isdisjoint(outline.reach(kernel))]
-    return tuple(dict.fromkeys(kernel.tokens[kernel.name_at or 0].text for kernel in kernels))
+    return tuple(dict.fromkeys(kernel.name.text for kernel in kernels))
 
 
 def _functions_around(span: Span, text: str, chunks: Sequence[Chunk]) -> Iterator[Chunk]:
     for chunk in chunks:
-        whole = span_of([chunk.tokens[0], chunk.tokens[-1]])
+        whole = chunk.span
         is_around = whole.source.name == span.source.name and whole.start < span.start < whole.end
         if is_around and chunk.body is not None and not _MACRO_DIRECTIVE.search(whole.text + text):
             yield chunk
@@ -152,5 +150,5 @@ def _fault_counts(kernel: KernelAnalysis) -> Counter[str]:
 
 
 def _outgrows(old: KernelAnalysis, new: KernelAnalysis) -> bool:
-    before, after = (sum(known_sizes(k.trace).values()) if k.trace else 0 for k in (old, new))
+    before, after = (kernel.trace.known_bytes if kernel.trace else 0 for kernel in (old, new))
     return after > max(before, min(target.max_group_bytes for target in old.targets))

@@ -21,11 +21,9 @@ def best_overload(functions: list[ir.Function], arguments: list[ir.Expr]) -> ir.
 def _likeness(wanted: Type, given: Type) -> int:
     if isinstance(wanted, Pointer) and isinstance(given, Pointer):
         return 2 * (wanted.space == given.space) + 2 * (wanted.target == given.target)
-    return (
-        4
-        if wanted == given
-        else 2 * (wanted == types.promoted(given)) + (type(wanted) is type(given))
-    )
+    if wanted == given:
+        return 4
+    return 2 * (wanted == types.promoted(given)) + (type(wanted) is type(given))
 
 
 def result_type(function: BuiltinFunction, given: list[Type], dialect: Dialect) -> Type:

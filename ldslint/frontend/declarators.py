@@ -34,17 +34,14 @@ class Declarators:
 
     def type_of(self, node: Any, *, in_array: bool = False) -> Qualified:
         match node:
-            case c_ast.TypeDecl() | c_ast.Decl() | c_ast.Typedef() | c_ast.Typename():
-                inner = self.type_of(node.type)
-                return (
-                    self._qualify(inner, node.quals) if isinstance(node, c_ast.TypeDecl) else inner
-                )
+            case c_ast.TypeDecl():
+                return self._qualify(self.type_of(node.type), node.quals)
+            case c_ast.Decl() | c_ast.Typedef() | c_ast.Typename() | c_ast.FuncDecl():
+                return self.type_of(node.type)
             case c_ast.PtrDecl():
                 return self._qualify(Qualified(pointer_to(self.type_of(node.type))), node.quals)
             case c_ast.ArrayDecl():
                 return self._array(node, in_array)
-            case c_ast.FuncDecl():
-                return self.type_of(node.type)
             case c_ast.IdentifierType():
                 return self._named(node)
             case c_ast.TypeOf() if isinstance(node.expr, c_ast.Typename):
@@ -197,9 +194,8 @@ class Declarators:
     def _own_attributes(self, node: Any) -> list[Attribute]:
         """Those before the declaration's first name, and those that follow this name."""
         scope = self._scope
-        first = name = self.name_extent(node).first
-        while first and scope.chunk.texts[first - 1] not in (";", "{", "}"):
-            first -= 1
+        name = self.name_extent(node).first
+        first = scope.chunk.statement_start(name)
         own = scope.attributes(name, scope.find(name, ",", ";"))
         comma = scope.find(first, ",", ";")
         if comma > name:

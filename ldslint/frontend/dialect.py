@@ -12,6 +12,16 @@ from ldslint.frontend.types import Space, Type
 from ldslint.settings import UsageError
 
 _PACKAGE = Path(__file__).parent.parent
+# The effects of the functions that tell a work-item about the launch.
+ASKS_PER_DIMENSION = ("local_id", "global_id", "group_id", "local_size", "global_size",
+                      "num_groups", "global_offset")  # fmt: skip
+ASKS_PLAINLY = ("work_dim", "local_linear_id", "global_linear_id", "sub_group_id",
+                "sub_group_local_id", "sub_group_size", "max_sub_group_size",
+                "num_sub_groups")  # fmt: skip
+# A call with one of these can be repeated or moved.
+PURE_EFFECTS = frozenset(
+    ("pure", "arithmetic", "convert", "reinterpret", *ASKS_PER_DIMENSION, *ASKS_PLAINLY)
+)
 _GROUP_EFFECTS = {"barrier", "sub_group_barrier", "fence", "collective", "copy", "wait"}
 _GROUP_WIDE_EFFECTS = {"pure", "arithmetic", "convert", "reinterpret", "identity", "load_vector",
                        "store_vector", "second_result", "input", "output", "group_id",

@@ -49,10 +49,10 @@ class Expressions:
             if isinstance(right.type, Pointer) and op == "+":
                 left, right = right, left
             is_difference = op == "-" and isinstance(right.type, Pointer)
-            of = (
-                types.INT if op in literals.COMPARISONS else types.LONG if is_difference else common
+            of = types.LONG if is_difference else common
+            return ir.Binary(
+                types.INT if op in literals.COMPARISONS else of, extent, op, left, right
             )
-            return ir.Binary(of, extent, op, left, right)
         if op in ("<<", ">>") and not isinstance(common, Vector):
             common = types.promoted(left.type)
         else:
@@ -64,16 +64,14 @@ class Expressions:
 
     @staticmethod
     def _folded(node: ir.Expr, *operands: ir.Expr) -> ir.Expr:
-        if isinstance(node.type, types.Integer) and all(
-            isinstance(o, ir.Literal) for o in operands
-        ):
-            is_shift = isinstance(node, ir.Binary) and node.op in ("<<", ">>")
-            count = getattr(operands[-1], "value", 0)
-            # OpenCL takes a shift's count modulo the width; the engine does that.
-            if not is_shift or count in range(node.type.bits):
-                value = fold(node, lambda _: None)
-                return node if value is None else ir.Literal(node.type, node.extent, value)
-        return node
+        values = [operand.value for operand in operands if isinstance(operand, ir.Literal)]
+        if not isinstance(node.type, types.Integer) or len(values) < len(operands):
+            return node
+        is_shift = isinstance(node, ir.Binary) and node.op in ("<<", ">>")
+        if is_shift and values[-1] not in range(node.type.bits):
+            return node  # OpenCL takes the count modulo the width; the engine does that
+        value = fold(node, lambda _: None)
+        return node if value is None else ir.Literal(node.type, node.extent, value)
 
     def _across(self, first: ir.Expr, last: ir.Expr) -> ir.Extent:
         scope = self.scope

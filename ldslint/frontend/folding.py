@@ -2,18 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from ldslint.frontend import ir, literals
+from ldslint.frontend.tree import operands
 from ldslint.frontend.types import BOOL, Integer, Real
-
-
-def operands(node: ir.Expr) -> Iterator[ir.Expr]:
-    for value in vars(node).values():
-        for item in value if isinstance(value, list) else [value]:
-            part = item[1] if isinstance(item, tuple) and isinstance(value, list) else item
-            if isinstance(part, ir.Expr):
-                yield part
 
 
 def count_holes(node: ir.Expr) -> int:

@@ -249,3 +249,6 @@ class Function:
     def body(self) -> Block:
         """Parsed on first use; raises `SourceFault`."""
         return self.lower_body()
+
+    def holds(self, statement: Stmt) -> bool:
+        return self.whole.stream is statement.extent.stream

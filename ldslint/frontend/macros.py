@@ -148,9 +148,8 @@ class Expander:
         wanted = len(macro.parameters or ())
         if macro.is_variadic and wanted == 1 and arguments == [[]]:
             arguments.clear()
-        if wanted - macro.is_variadic <= len(arguments) <= wanted or arguments == [[]] * (
-            not wanted
-        ):
+        is_empty_call = not wanted and arguments == [[]]
+        if is_empty_call or wanted - macro.is_variadic <= len(arguments) <= wanted:
             return True
         message = f"the macro `{name.text}` takes {wanted} arguments, not {len(arguments)}"
         self._faults.append(SourceFault(message, name.span))

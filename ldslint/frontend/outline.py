@@ -13,7 +13,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ldslint.frontend.dialect import Dialect
-from ldslint.frontend.tokens import Token, is_name
+from ldslint.frontend.tokens import Token, is_name, span_of
+from ldslint.source import Span
 
 OPENERS = {"(": ")", "[": "]", "{": "}"}
 CLOSERS = frozenset(OPENERS.values())
@@ -30,6 +31,15 @@ class Chunk:
     previous: Token | None  # the last token before it
     name_at: int | None = None  # of a function
     declares: list[str] = field(default_factory=list)  # tags as `struct name`
+
+    @property
+    def name(self) -> Token:
+        """Of a function; the first token where it has none."""
+        return self.tokens[self.name_at or 0]
+
+    @cached_property
+    def span(self) -> Span:
+        return span_of([self.tokens[0], self.tokens[-1]])
 
     @cached_property
     def texts(self) -> list[str]:
@@ -59,6 +69,17 @@ class Chunk:
                 pairs[pairs[at]] = at
         return pairs
 
+    def bracketed(self, first: int, last: int) -> tuple[int, int]:
+        """The run of tokens, with the parentheses around it."""
+        while first and self.texts[first - 1] == "(" and self.partner.get(first - 1) == last + 1:
+            first, last = first - 1, last + 1
+        return first, last
+
+    def statement_start(self, at: int) -> int:
+        while at and self.texts[at - 1] not in (";", "{", "}"):
+            at -= 1
+        return at
+
 
 class Outline:
     def __init__(self, tokens: list[Token], dialect: Dialect) -> None:
@@ -70,7 +91,7 @@ class Outline:
             if chunk.body is None:
                 self._index_declaration(chunk)
             elif chunk.name_at is not None:
-                chunk.declares.append(chunk.tokens[chunk.name_at].text)
+                chunk.declares.append(chunk.name.text)
             for name in chunk.declares:
                 self.by_name[name].append(chunk)
         self._reach: dict[Chunk, list[Chunk]] = {}
@@ -97,9 +118,8 @@ class Outline:
         name: int | None = None
         parameters_end = -1
         has_initializer = False
-        for at, text in [
-            (at, token.text) for at, token in enumerate(tokens) if token.text in marks
-        ]:
+        marked = [(at, token.text) for at, token in enumerate(tokens) if token.text in marks]
+        for at, text in marked:
             end = None
             if text in OPENERS:
                 if not depth and text == "(" and at > start and not has_initializer:

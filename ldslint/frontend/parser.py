@@ -17,9 +17,10 @@ from pycparser import c_lexer, c_parser
 from ldslint import limits
 from ldslint.frontend import literals
 from ldslint.frontend.dialect import Dialect
-from ldslint.frontend.holes import Missing, Roles
+from ldslint.frontend.holes import Missing
 from ldslint.frontend.keywords import KEYWORDS, PUNCTUATION
 from ldslint.frontend.outline import CLOSERS, OPENERS, Chunk
+from ldslint.frontend.roles import Roles
 from ldslint.frontend.tokens import SourceFault, is_name
 
 _UNSUPPORTED = {"(^", "=^", ",^", "<:", "<%"}

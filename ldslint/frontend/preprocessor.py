@@ -12,13 +12,12 @@ from ldslint.frontend.conditions import Condition
 from ldslint.frontend.dialect import Dialect
 from ldslint.frontend.includes import Headers
 from ldslint.frontend.macros import Expander, Macro, parse_definition
-from ldslint.frontend.tokens import Scanner, SourceFault, Token, is_name, span_of, tokenize
+from ldslint.frontend.tokens import COMMENT, Scanner, SourceFault, Token, is_name, span_of, tokenize
 from ldslint.settings import BuildOptions, UsageError
 from ldslint.source import SourceError, SourceFile, Span
 
 _IGNORED = frozenset(("line", "warning", "ident", "sccs"))
 _CONDITIONAL = re.compile(r"#(?:\s|/\*.*?\*/)*(?:if|el|endif)", re.DOTALL)
-_COMMENTS = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 @dataclass(eq=False)
@@ -33,7 +32,7 @@ class Conditional:
     skipped: list[str] = field(default_factory=list)  # the text of the branches not taken
 
     def hides(self, words: frozenset[str]) -> bool:
-        text = _COMMENTS.sub(" ", "\n".join(self.skipped))
+        text = re.sub(COMMENT, " ", "\n".join(self.skipped))
         return not words.isdisjoint(re.findall(r"\w+", text))
 
 

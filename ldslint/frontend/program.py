@@ -157,4 +157,4 @@ def _within_limits(chunk: Chunk, lower: Callable[[], _T]) -> _T:
         return lower()
     except RecursionError:
         message = f"the code nests past the limit of {limits.NESTING} levels"
-        raise SourceFault(message, chunk.tokens[chunk.name_at or 0].span, is_syntax=False) from None
+        raise SourceFault(message, chunk.name.span, is_syntax=False) from None

@@ -64,11 +64,7 @@ class Scope:
 
     def bracketed(self, inner: ir.Extent) -> tuple[int, int]:
         """The extent of an operand, with the parentheses around it."""
-        first, last = inner.first, inner.last
-        texts, partner = self.chunk.texts, self.chunk.partner
-        while first and texts[first - 1] == "(" and partner.get(first - 1) == last + 1:
-            first, last = first - 1, last + 1
-        return first, last
+        return self.chunk.bracketed(inner.first, inner.last)
 
     def find(self, start: int, *ends: str) -> int:
         """The index of the first of `ends` from `start` on that is in no further bracket."""

@@ -86,9 +86,7 @@ class Statements:
             variable.initial = initial if variable.is_const else None
         if variable.is_static:
             return []
-        first = name.first
-        while first and self._scope.chunk.texts[first - 1] not in (";", "{", "}"):
-            first -= 1
+        first = self._scope.chunk.statement_start(name.first)
         return [ir.Declare(self._to_semicolon(first, name.first), variable, initial)]
 
     def _to_semicolon(self, first: int, start: int | None = None) -> ir.Extent:
@@ -160,9 +158,10 @@ class Statements:
         end, again = ir.Label(here, "break"), ir.Label(here, "continue")
         outer, self._targets = self._targets, self._targets | {"break": end, "continue": again}
         with scope.nested():
-            start = self._statement(getattr(node, "init", None))
+            is_for = isinstance(node, c_ast.For)
+            start = self._statement(node.init) if is_for else []
             test = self.expressions.value(node.cond) if node.cond else None
-            step = getattr(node, "next", None) and self.expressions.value(node.next)
+            step = self.expressions.value(node.next) if is_for and node.next else None
             body = self._block(node.stmt)
         self._targets = outer
         extent = scope.extent(here.first, body.extent.last)
@@ -171,10 +170,8 @@ class Statements:
             leave = ir.Block(test.extent, [ir.Jump(test.extent, end)])
             check = ir.If(test.extent, test, ir.Block(test.extent, []), leave)
             if isinstance(node, c_ast.DoWhile):
-                inside, extent = (
-                    [*inside, check],
-                    self._to_semicolon(here.first, test.extent.last + 1),
-                )
+                inside = [*inside, check]
+                extent = self._to_semicolon(here.first, test.extent.last + 1)
             else:
                 inside = [check, *inside]
         return block_of(extent, [*start, ir.Loop(extent, block_of(extent, inside), end, test)])
@@ -221,7 +218,7 @@ class Statements:
         if word not in self._targets:
             raise SourceFault(f"`{word}` is in no loop", extent.span)
         jump = ir.Jump(extent, self._targets[word])
-        if getattr(node, "expr", None) is None or self._result is None:
+        if word != "return" or node.expr is None or self._result is None:
             return [jump]
         of = self._result.type
         result = ir.Name(of, extent, Space.PRIVATE, False, self._result)

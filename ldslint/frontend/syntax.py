@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 
 from ldslint.frontend.dialect import Dialect
-from ldslint.frontend.holes import Missing, Roles
+from ldslint.frontend.holes import Missing
 from ldslint.frontend.outline import Chunk, Outline
 from ldslint.frontend.parser import Parser
 from ldslint.frontend.preprocessor import Preprocessed
-from ldslint.frontend.tokens import span_of
+from ldslint.frontend.roles import Roles
 
 _DEFINITION = re.compile(r"#\s*define\s+(\w+)")
 _LINEAR_IDS = ("local_linear_id", "sub_group_id", "sub_group_local_id")
@@ -61,12 +61,10 @@ class Syntax:
     def unclear_in(self, root: Chunk) -> Missing | None:
         """An undefined macro that may stand for the local address space, or for a barrier."""
         for chunk in self.outline.reach(root):
-            name = chunk.tokens[chunk.name_at or 0].span
+            name = chunk.name.span
             for hole in self.parser.holes_in(chunk):
-                is_unread = (
-                    hole.kind == "qualifier" and not hole.guess and hole.span.start > name.start
-                )
-                if is_unread or hole.kind == "statement":
+                is_unread = hole.kind == "qualifier" and not hole.guess
+                if (is_unread and hole.span.start > name.start) or hole.kind == "statement":
                     return hole
         return None
 
@@ -98,19 +96,13 @@ class Syntax:
     def switches_in(self, root: Chunk) -> list[str]:
         """Undefined names whose `#if` decides what the functions that it reaches do."""
         bodies = [c for c in self.outline.reach(root) if c.body is not None and self.names_group(c)]
-        spans = [span_of([chunk.tokens[0], chunk.tokens[-1]]) for chunk in bodies]
         used = {token.use.name.text for chunk in bodies for token in chunk.tokens if token.use}
         names = []
         for conditional in self.preprocessed.conditionals:
-            place = conditional.span
-            is_inside = any(
-                s.source is place.source and s.start < place.start < s.end for s in spans
-            )
-            if is_inside or not used.isdisjoint(_DEFINITION.findall(place.text)):
-                names += [
-                    name for name in conditional.undefined if name not in self.preprocessed.defined
-                ]
-        return names
+            is_inside = any(chunk.span.holds(conditional.span) for chunk in bodies)
+            if is_inside or not used.isdisjoint(_DEFINITION.findall(conditional.span.text)):
+                names += conditional.undefined
+        return [name for name in names if name not in self.preprocessed.defined]
 
     @staticmethod
     def _is_attribute(chunk: Chunk, name: str) -> bool:

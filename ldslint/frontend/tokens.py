@@ -9,17 +9,17 @@ from dataclasses import dataclass
 
 from ldslint.source import FILLER, SourceFile, Span
 
-_COMMENT = r"//[^\n]*|/\*[^*]*+(?:\*(?!/)[^*]*+)*+\*/"
+COMMENT = r"//[^\n]*|/\*[^*]*+(?:\*(?!/)[^*]*+)*+\*/"
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
 _TOKEN = re.compile(
-    rf"""((?:\s+|{_COMMENT})*+)
+    rf"""((?:\s+|{COMMENT})*+)
     ( (?:[^\W\d]|\$)[\w$]* | [;,()\[\]{{}}] | \.?\d(?:[eEpP][-+]|[\w.])* | {_QUOTED}
     | \.\.\. | <<= | >>= | -> | \+\+ | -- | << | >> | && | \|\| | \#\# | /\*[\s\S]*
     | [-+*/%&|^<>=!]= | \S | \Z )""",
     re.VERBOSE,
 )
-_BLANK = rf"(?:[^\S\n]|{_COMMENT})*+"
-_LINE = rf"""(?:[^\n"'/]++|{_COMMENT}|{_QUOTED}|["'/])*+"""
+_BLANK = rf"(?:[^\S\n]|{COMMENT})*+"
+_LINE = rf"""(?:[^\n"'/]++|{COMMENT}|{_QUOTED}|["'/])*+"""
 _UP_TO_DIRECTIVE = re.compile(rf"(?:{_BLANK}(?!\#){_LINE}\n)*+{_BLANK}(\#{_LINE})")
 _SPLICE = re.compile(rf"(?:\\{FILLER}*[ \t]*\r?\n|{FILLER})+")
 _LONE_RETURN = re.compile(r"\r(?!\n)")

@@ -5,7 +5,6 @@ from collections import defaultdict, deque
 from typing import Any
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
-from ldslint.costs.footprint import known_sizes
 from ldslint.costs.grids import address_text
 from ldslint.costs.sites import SiteCost, site_costs
 from ldslint.diagnostics import KernelSummary, Place
@@ -67,7 +66,7 @@ def _occupancy(kernel: KernelAnalysis, target: Target) -> Record | None:
     trace, settings = kernel.trace, kernel.settings
     if trace is None:
         return None
-    size = sum(known_sizes(trace).values())
+    size = trace.known_bytes
     unsized = tuple(region.name for region in trace.regions if region.size is None)
     items = kernel.launch.items
     demand = Demand(target, items, size, settings.registers, settings.compute_units, unsized)

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ldslint.costs.footprint import known_sizes
 from ldslint.diagnostics import Diagnostic, Place, Related
 from ldslint.rules.rule import Rule
 
@@ -16,7 +15,7 @@ if TYPE_CHECKING:
 def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
     if kernel.trace is None:
         return
-    sizes = known_sizes(kernel.trace)
+    sizes = kernel.trace.known_sizes
     needed = sum(sizes.values())
     for target in kernel.targets:
         limit = target.max_group_bytes
@@ -45,8 +44,8 @@ def _rests_on_guess(kernel: KernelAnalysis, limit: int) -> bool:
     """Whether the arrays that are the same under every guess would fit."""
     if not kernel.guessed:
         return False
-    traces = [kernel.trace, *kernel.under_other_guesses]
-    arrays = [{(r.name, size) for r, size in known_sizes(trace).items()} for trace in traces]
+    traces = [trace for trace in (kernel.trace, *kernel.under_other_guesses) if trace]
+    arrays = [{(r.name, size) for r, size in trace.known_sizes.items()} for trace in traces]
     return len(traces) == 1 or sum(size for _, size in set.intersection(*arrays)) <= limit
 
 

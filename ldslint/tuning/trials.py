@@ -7,7 +7,6 @@ from ldslint.analysis.pipeline import analyze
 from ldslint.analysis.results import KernelAnalysis
 from ldslint.checker import check_file
 from ldslint.config.resolved import FileConfig, Variant
-from ldslint.costs.footprint import known_sizes
 from ldslint.costs.sites import Totals, site_costs, total_of
 from ldslint.costs.traffic import Traffic, traffic_of
 from ldslint.diagnostics import Verdict
@@ -128,6 +127,6 @@ def _loop_bounds(trace: Trace | None) -> list[str]:
 def _figures(
     trace: Trace, target: Target, registers: int | None, assumed: Mapping[str, int]
 ) -> Figures:
-    resident = occupancy(target, trace.launch.items, sum(known_sizes(trace).values()), registers)
+    resident = occupancy(target, trace.launch.items, trace.known_bytes, registers)
     cycles = total_of(site_costs(trace, target))
     return Figures(trace.lds_bytes, cycles, traffic_of(trace, target), resident, assumed)

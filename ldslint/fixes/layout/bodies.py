@@ -3,26 +3,15 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import TypeAlias
 
 from ldslint.fixes.layout.refusal import Refusal
 from ldslint.frontend import ir
-from ldslint.frontend.folding import operands
+from ldslint.frontend.dialect import PURE_EFFECTS
 from ldslint.frontend.outline import Chunk
 from ldslint.frontend.program import Program
 from ldslint.frontend.tokens import SourceFault
+from ldslint.frontend.tree import Node, children, walk
 from ldslint.frontend.types import Pointer, Space
-
-Node: TypeAlias = ir.Expr | ir.Stmt
-
-_PURE_EFFECTS = frozenset(
-    (
-        *("pure", "arithmetic", "convert", "reinterpret", "local_id", "local_linear_id"),
-        *("local_size", "global_id", "global_linear_id", "global_size", "global_offset"),
-        *("group_id", "num_groups", "sub_group_id", "sub_group_local_id", "sub_group_size"),
-    )
-)
 
 
 class Body:
@@ -33,7 +22,7 @@ class Body:
             self.nodes = list(walk(self.function.body))
         except SourceFault as fault:
             raise Refusal("a function that may use it cannot be read", fault.span) from None
-        self.parent = {child: node for node in self.nodes for child in _children(node)}
+        self.parent = {child: node for node in self.nodes for child in children(node)}
         self.names: dict[ir.Variable, list[ir.Name]] = defaultdict(list)
         for node in self.nodes:
             if isinstance(node, ir.Name):
@@ -46,7 +35,8 @@ class Body:
         for name in self.names[variable]:
             place = self.outermost_part(name)
             user = self.parent[place]
-            if isinstance(user, ir.AddressOf) or getattr(user, "target", None) is place:
+            is_assigned = isinstance(user, ir.Assign) and user.target is place
+            if is_assigned or isinstance(user, ir.AddressOf):
                 return False
         return True
 
@@ -72,30 +62,6 @@ class Body:
         return True
 
 
-def _children(node: Node) -> list[Node]:
-    match node:
-        case ir.Block():
-            return [*node.body]
-        case ir.If():
-            return [node.test, node.then, node.otherwise]
-        case ir.Loop():
-            return [node.body]
-        case ir.Evaluate():
-            return [node.expr]
-        case ir.Declare():
-            return [node.initial] if node.initial else []
-        case ir.Then():
-            return [node.before, node.value]
-    return [*operands(node)] if isinstance(node, ir.Expr) else []
-
-
-def walk(root: Node) -> Iterator[Node]:
-    pending = [root]
-    while pending:
-        yield (node := pending.pop())
-        pending += reversed(_children(node))
-
-
 def is_pure(expr: ir.Expr) -> bool:
     """Whether evaluating it twice is as good as once."""
     return not any(isinstance(node, ir.Assign) or _has_effect(node, ()) for node in walk(expr))
@@ -104,7 +70,7 @@ def is_pure(expr: ir.Expr) -> bool:
 def _has_effect(node: Node, callers: tuple[ir.Function, ...]) -> bool:
     """Assignments aside."""
     if isinstance(node, ir.Builtin):
-        return node.effect not in _PURE_EFFECTS
+        return node.effect not in PURE_EFFECTS
     if isinstance(node, ir.Call):
         return node.function in callers or _function_has_effect(node.function, callers)
     return isinstance(node, ir.Location) and node.volatile
@@ -118,7 +84,7 @@ def _function_has_effect(function: ir.Function, callers: tuple[ir.Function, ...]
     except SourceFault:
         return True
     targets = (node.target for node in nodes if isinstance(node, ir.Assign))
-    if any(getattr(target, "space", None) is not Space.PRIVATE for target in targets):
+    if not all(isinstance(t, ir.Location) and t.space is Space.PRIVATE for t in targets):
         return True
     return any(_has_effect(node, (*callers, function)) for node in nodes)
 
@@ -126,15 +92,3 @@ def _function_has_effect(function: ir.Function, callers: tuple[ir.Function, ...]
 def reads_local(expr: ir.Expr) -> bool:
     spaces = (node.space for node in walk(expr) if isinstance(node, ir.Location))
     return any(space in (Space.LOCAL, Space.GENERIC) for space in spaces)
-
-
-def as_written(expr: ir.Expr) -> ir.Expr:
-    """Without the conversions that the language adds."""
-    while isinstance(expr, ir.Convert) and expr.extent is expr.operand.extent:
-        expr = expr.operand
-    return expr
-
-
-def literal_of(expr: ir.Expr) -> int | None:
-    expr = as_written(expr)
-    return expr.value if isinstance(expr, ir.Literal) and isinstance(expr.value, int) else None

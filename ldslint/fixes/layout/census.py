@@ -109,7 +109,7 @@ class Census:
         for each in names:
             for token in self._mentions.get(each, ()):
                 is_seen = (token.source, token.start) in self.occurrences
-                is_inside = within is None or contains(within, token.spelling)
+                is_inside = within is None or within.holds(token.spelling)
                 if is_inside and (not is_seen or (each != name and self._has_rival(names, each))):
                     yield token
 
@@ -171,7 +171,3 @@ def origins(token: Token) -> list[Token]:
 
 def macros_behind(tokens: Iterable[Token]) -> set[str]:
     return {name.text for token in tokens for name in origins(token)[1:]}
-
-
-def contains(outer: Span, inner: Span) -> bool:
-    return outer.source is inner.source and outer.start <= inner.start and inner.end <= outer.end

@@ -6,7 +6,6 @@ import re
 from collections.abc import Collection, Sequence
 
 from ldslint.fixes.layout import formulas
-from ldslint.fixes.layout.bodies import literal_of
 from ldslint.fixes.layout.census import Census, census_of
 from ldslint.fixes.layout.layouts import Padding, Shape
 from ldslint.fixes.layout.refusal import Refusal
@@ -15,7 +14,8 @@ from ldslint.fixes.layout.uses import Holder, Uses
 from ldslint.frontend import ir
 from ldslint.frontend.outline import Chunk
 from ldslint.frontend.program import Program
-from ldslint.frontend.tokens import SourceFault, span_of
+from ldslint.frontend.tokens import SourceFault
+from ldslint.frontend.tree import literal_of
 from ldslint.source import Span
 
 _COMMENT = re.compile(r"//[^\r\n]*|/\*.*?\*/", re.DOTALL)
@@ -84,7 +84,7 @@ def _last_factor(size: Run, value: int, uses: Uses) -> Run | None:
 
 def above(functions: Collection[Chunk], census: Census) -> Span:
     """A line start before these functions and their comments, in no `#if` that they leave."""
-    spans = [span_of([chunk.tokens[0], chunk.tokens[-1]]) for chunk in functions]
+    spans = [chunk.span for chunk in functions]
     source, start = spans[0].source, min(span.start for span in spans)
     file = census.files[source]
     depth = 0

@@ -7,12 +7,12 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from ldslint.fixes.layout.bodies import as_written, literal_of
 from ldslint.fixes.layout.ranges import Range, Ranges
 from ldslint.fixes.layout.refusal import Refusal
 from ldslint.fixes.layout.spelling import Run
 from ldslint.fixes.layout.uses import Step, Use
 from ldslint.frontend import ir
+from ldslint.frontend.tree import as_written, literal_of
 from ldslint.frontend.types import Integer
 
 

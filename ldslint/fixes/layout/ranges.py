@@ -17,8 +17,9 @@ from ldslint.engine.footprints import Sample
 from ldslint.engine.run import run_kernel
 from ldslint.engine.terms import bounds
 from ldslint.engine.trace import Access, Trace
-from ldslint.fixes.layout.bodies import is_pure, literal_of
+from ldslint.fixes.layout.bodies import is_pure
 from ldslint.frontend import ir
+from ldslint.frontend.tree import literal_of
 from ldslint.frontend.types import INTEGERS, Array, Pointer, Space
 
 _BYTE = INTEGERS[1, False]

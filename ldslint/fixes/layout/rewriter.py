@@ -10,7 +10,7 @@ from ldslint.analysis.launches import Launcher
 from ldslint.engine.trace import Region
 from ldslint.fixes.candidate import Change
 from ldslint.fixes.layout import declarations, formulas
-from ldslint.fixes.layout.bodies import is_pure, literal_of, reads_local
+from ldslint.fixes.layout.bodies import is_pure, reads_local
 from ldslint.fixes.layout.indexes import (
     addends,
     cell_of,
@@ -27,6 +27,7 @@ from ldslint.fixes.layout.refusal import Refusal
 from ldslint.fixes.layout.spelling import Editor, Phrase, Run
 from ldslint.fixes.layout.uses import Step, Use, Uses
 from ldslint.frontend import ir
+from ldslint.frontend.tree import literal_of
 
 # From this many edited indexes on, the formula gets a name.
 _MACRO_FROM = 3

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ldslint.analysis.results import KernelAnalysis
-from ldslint.costs.footprint import known_sizes
 from ldslint.costs.pitches import pitches_of
 from ldslint.costs.sites import SiteCost, site_costs
 from ldslint.engine.trace import Region
@@ -56,7 +55,7 @@ class _Search:
         self._workload = Workload(costs, shape.size)
         self._now = self._workload.cost()
         self._refusals: dict[Layout, Refusal] = {}
-        self._sizes = known_sizes(self._trace)
+        self._sizes = self._trace.known_sizes
 
     def candidates(self) -> Iterator[Candidate]:
         options = self._options()

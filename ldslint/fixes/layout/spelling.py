@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ldslint.fixes.candidate import Change
-from ldslint.fixes.layout.census import Census, Occurrence, Spelling, contains, origins
+from ldslint.fixes.layout.census import Census, Occurrence, Spelling, origins
 from ldslint.fixes.layout.refusal import Refusal
 from ldslint.frontend import ir
 from ldslint.frontend.outline import CLOSERS, OPENERS, Chunk
@@ -31,10 +31,7 @@ class Run(NamedTuple):
     @classmethod
     def of(cls, chunk: Chunk, expr: ir.Expr) -> Run:
         """An operand, with the parentheses around it."""
-        first, last = expr.extent.first, expr.extent.last
-        while chunk.texts[first - 1] == "(" and chunk.partner.get(first - 1) == last + 1:
-            first, last = first - 1, last + 1
-        return cls(chunk, first, last)
+        return cls(chunk, *chunk.bracketed(expr.extent.first, expr.extent.last))
 
     @property
     def tokens(self) -> list[Token]:
@@ -152,7 +149,7 @@ class Editor:
             return None
         span = Span(parts[0].source, min(p.start for p in parts), max(map(self._end_of, parts)))
         tokens = self._written(span)
-        if not tokens or any(contains(span, each.spelling) for each in lifted(run.neighbours)):
+        if not tokens or any(span.holds(each.spelling) for each in lifted(run.neighbours)):
             return None
         occurrences = frozenset((run.chunk, at) for at in range(run.first, run.last + 1))
         return Phrase(run, tokens, context, parts[0], occurrences)

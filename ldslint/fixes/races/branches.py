@@ -10,9 +10,10 @@ from ldslint.fixes.candidate import Change
 from ldslint.fixes.races import writing
 from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.races.structure import Point, is_braced, token_after
-from ldslint.fixes.races.syntax import changeable_in, is_steady, parts, unconverted
+from ldslint.fixes.races.syntax import changeable_in, is_steady
 from ldslint.fixes.races.writing import Unwritable, text_of
 from ldslint.frontend import ir, types
+from ldslint.frontend.tree import as_written, expressions_in
 from ldslint.source import Span
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -117,5 +118,5 @@ def _assignable(declaration: str, variable: ir.Variable) -> str:
 
 def _divides(expr: ir.Expr) -> bool:
     """The branch may be what keeps a divisor from being zero."""
-    divisions = (e for e in parts(expr) if isinstance(e, ir.Binary) and e.op in ("/", "%"))
-    return any(not isinstance(unconverted(e.right), ir.Literal) for e in divisions)
+    divisions = (e for e in expressions_in(expr) if isinstance(e, ir.Binary) and e.op in ("/", "%"))
+    return any(not isinstance(as_written(e.right), ir.Literal) for e in divisions)

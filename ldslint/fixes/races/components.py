@@ -3,9 +3,10 @@
 from ldslint.engine.trace import Access
 from ldslint.fixes.candidate import Change
 from ldslint.fixes.races.stage import Stage
-from ldslint.fixes.races.syntax import is_steady, unconverted
+from ldslint.fixes.races.syntax import is_steady
 from ldslint.fixes.races.writing import Unwritable, line_break, text_of
 from ldslint.frontend import ir, types
+from ldslint.frontend.tree import as_written
 
 _VSTORE_COUNTS = (2, 3, 4, 8)
 
@@ -54,14 +55,14 @@ def _store_several(stage: Stage, access: Access, place: ir.Swizzle, pointer: str
 
 def _value(assignment: ir.Assign, current: str) -> str:
     """The text of the whole value that is stored."""
-    value = unconverted(assignment.value)
+    value = as_written(assignment.value)
     if not assignment.updates:
         text = text_of(value.extent).text
         text = f"({text})" if isinstance(value, ir.Then) else text
         return text if value.type == assignment.type else f"({assignment.type.name})({text})"
     if not isinstance(value, ir.Binary):
         raise Unwritable
-    by = unconverted(value.right)
+    by = as_written(value.right)
     if by.extent is assignment.extent:  # `++` or `--`
         return f"{current} {value.op} ({types.scalar_of(assignment.type).name})1"
     text = text_of(by.extent).text

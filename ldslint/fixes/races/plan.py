@@ -166,7 +166,7 @@ def _rests_on_size(progress: _Progress) -> bool:
     stage = progress.stage
     if not progress.deeds.keys() & {"barrier", "fence"}:
         return False
-    trace = stage.launcher.run(_AWKWARD_SHAPES[min(max(stage.trace.dimensions, default=0), 2)])
+    trace = stage.launcher.run(_AWKWARD_SHAPES[max(stage.launcher.dimensions, default=0)])
     new = progress.new_syncs(trace)
     return trace.cut_short is not None or not all(is_uniform(sync, trace) for sync in new)
 

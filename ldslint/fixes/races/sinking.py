@@ -9,9 +9,10 @@ from ldslint.fixes.races import writing
 from ldslint.fixes.races.branches import split_branch
 from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.races.structure import Point
-from ldslint.fixes.races.syntax import changeable_in, is_steady, parts, unconverted
+from ldslint.fixes.races.syntax import changeable_in, is_steady
 from ldslint.fixes.races.writing import Unwritable, text_of
 from ldslint.frontend import ir
+from ldslint.frontend.tree import as_written, expressions_in
 from ldslint.source import Span
 
 _JUMPS = frozenset(("break", "continue", "goto", "return"))
@@ -97,7 +98,7 @@ def _into_function(
 
 def _test_in_callee(test: ir.Expr, call: ir.Call) -> str:
     """The test, with each variable called by the name of the parameter that receives it."""
-    given = zip(map(unconverted, call.arguments), call.function.parameters, strict=True)
+    given = zip(map(as_written, call.arguments), call.function.parameters, strict=True)
     names = {
         argument.variable: parameter.name
         for argument, parameter in given
@@ -106,7 +107,7 @@ def _test_in_callee(test: ir.Expr, call: ir.Call) -> str:
     }
     span = text_of(test.extent)
     text = span.text
-    uses = [expr for expr in parts(test) if isinstance(expr, ir.Name)]
+    uses = [expr for expr in expressions_in(test) if isinstance(expr, ir.Name)]
     for use in sorted(uses, key=lambda use: -use.extent.first):
         place = text_of(use.extent)
         if use.variable not in names:

@@ -11,13 +11,15 @@ from ldslint.analysis.launches import Launcher
 from ldslint.engine.trace import Event
 from ldslint.fixes.candidate import Change
 from ldslint.fixes.races import writing
-from ldslint.fixes.races.syntax import blocks_of, own_expressions, statements_in
+from ldslint.fixes.races.syntax import blocks_of, own_expressions
 from ldslint.fixes.trial import is_uniform
 from ldslint.frontend import ir, types
+from ldslint.frontend.tree import walk
 from ldslint.settings import Shape
 from ldslint.source import Span
 
 _UNKNOWN_TRIPS = 100
+_LOOP_WORDS = ("for", "while", "do")
 
 
 class Point(NamedTuple):
@@ -58,10 +60,7 @@ class Structure:
         for statement in event.stack:
             if statement not in self._paths:
                 for call in own_expressions(path[-1].statement):
-                    if (
-                        isinstance(call, ir.Call)
-                        and call.function.whole.stream is statement.extent.stream
-                    ):
+                    if isinstance(call, ir.Call) and call.function.holds(statement):
                         self._enter(call.function)
             path += self._paths[statement]
         return path
@@ -76,7 +75,7 @@ class Structure:
             path = self._paths[statement] = [*above, Point(block, number)]
             for expr in own_expressions(statement):
                 if isinstance(expr, ir.Then):
-                    self._paths |= dict.fromkeys(statements_in(expr.before), path)
+                    self._paths |= {n: path for n in walk(expr) if isinstance(n, ir.Stmt)}
             for inner in blocks_of(statement):
                 self.owners[inner] = statement
                 if self._is_body(inner, statement, block):
@@ -88,11 +87,7 @@ class Structure:
         if isinstance(statement, ir.If):
             return word == "if" and bool(inner.body)
         loop = self.owners[block]
-        is_looped = isinstance(loop, ir.Loop) and loop.extent.tokens[0].text in (
-            "for",
-            "while",
-            "do",
-        )
+        is_looped = isinstance(loop, ir.Loop) and loop.extent.tokens[0].text in _LOOP_WORDS
         return is_looped and isinstance(statement, ir.Block) and bool(inner.body)
 
     def separating(self, earlier: Event, later: Event) -> tuple[list[Point], int]:
@@ -203,7 +198,7 @@ def uniform_points(launcher: Launcher, shape: Shape, points: Iterable[Point]) ->
     parted = set()
     for sync in trace.syncs if trace.cut_short is None else ():
         if point_passed := markers.get(sync.node):
-            trips = (run.remaining or _UNKNOWN_TRIPS for run, n in sync.loops if n is None)
+            trips = (run.remaining or _UNKNOWN_TRIPS for run in sync.general_loops)
             passes[point_passed] += prod(trips)
             if not is_uniform(sync, trace):
                 parted.add(point_passed)

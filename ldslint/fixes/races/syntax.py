@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ldslint.engine.work_items import PER_DIMENSION, PLAIN
 from ldslint.frontend import ir, types
-from ldslint.frontend.folding import operands
-
-_PURE = frozenset((*PER_DIMENSION, *PLAIN, "arithmetic", "convert", "reinterpret", "pure"))
+from ldslint.frontend.dialect import PURE_EFFECTS
+from ldslint.frontend.tree import expressions_in, operands
 
 
 def blocks_of(statement: ir.Stmt) -> list[ir.Block]:
@@ -26,33 +24,7 @@ def own_expressions(statement: ir.Stmt) -> Iterator[ir.Expr]:
     """Every expression in the statement, but none of the statements that it governs."""
     match statement:
         case ir.Evaluate(expr=root) | ir.If(test=root) | ir.Declare(initial=ir.Expr() as root):
-            yield from parts(root)
-
-
-def parts(expr: ir.Expr) -> Iterator[ir.Expr]:
-    yield expr
-    if isinstance(expr, ir.Then):
-        yield from expressions_in(expr.before)
-    for operand in operands(expr):
-        yield from parts(operand)
-
-
-def statements_in(statement: ir.Stmt) -> Iterator[ir.Stmt]:
-    yield statement
-    for block in blocks_of(statement):
-        for inner in block.body:
-            yield from statements_in(inner)
-
-
-def expressions_in(statement: ir.Stmt) -> Iterator[ir.Expr]:
-    return (expr for inner in statements_in(statement) for expr in own_expressions(inner))
-
-
-def unconverted(expr: ir.Expr) -> ir.Expr:
-    """The expression as written, without the conversions that its place adds."""
-    while isinstance(expr, ir.Convert) and expr.extent is expr.operand.extent:
-        expr = expr.operand
-    return expr
+            yield from expressions_in(root)
 
 
 def root_variable(expr: ir.Expr, *, through_pointers: bool = False) -> ir.Variable | None:
@@ -81,15 +53,15 @@ def changeable_in(statement: ir.Stmt, function: ir.Function) -> set[ir.Variable 
 
 def is_steady(expr: ir.Expr, changeable: set[ir.Variable | None]) -> bool:
     """Whether it has no effect, reads no memory, and reads none of these variables."""
-    inner = list(operands(expr))
+    inner = operands(expr)
     match expr:
         case ir.AddressOf(operand=ir.Location() as place):
-            inner = list(operands(place))
+            inner = operands(place)
         case ir.Name():
             is_own = expr.space is types.Space.PRIVATE and expr.variable not in changeable
             return is_own or expr.space is types.Space.CONSTANT
         case ir.Deref() | ir.Assign() | ir.Call() | ir.Then():
             return False
-        case ir.Builtin() if expr.effect not in _PURE:
+        case ir.Builtin() if expr.effect not in PURE_EFFECTS:
             return False
     return all(is_steady(operand, changeable) for operand in inner)

@@ -4,9 +4,9 @@ from ldslint.engine.trace import Access
 from ldslint.fixes.candidate import Change
 from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.races.structure import Point
-from ldslint.fixes.races.syntax import parts, unconverted
 from ldslint.fixes.races.writing import Unwritable, text_of
 from ldslint.frontend import ir
+from ldslint.frontend.tree import as_written, expressions_in
 
 
 def value_to_keep(first: Access, second: Access) -> ir.Expr:
@@ -18,11 +18,11 @@ def value_to_keep(first: Access, second: Access) -> ir.Expr:
         case ir.Assign(target=store.node, updates=False) as assignment:
             value = assignment.value
         case ir.Assign(target=store.node) as assignment:
-            update = unconverted(assignment.value)
-            value = unconverted(update.right) if isinstance(update, ir.Binary) else None
+            update = as_written(assignment.value)
+            value = as_written(update.right) if isinstance(update, ir.Binary) else None
         case ir.Builtin(effect="store_vector") as call if call is store.node:
             value = call.arguments[0]
-    if value is None or load.op != "load" or load.node not in parts(value):
+    if value is None or load.op != "load" or load.node not in expressions_in(value):
         raise Unwritable
     return value
 
@@ -32,7 +32,7 @@ def split_statement(stage: Stage, point: Point, value: ir.Expr, store: ir.Expr) 
     span = text_of(value.extent)
     statement = point.statement
     is_whole = isinstance(statement, ir.Evaluate) and not isinstance(statement.expr, ir.Then)
-    if not is_whole or isinstance(unconverted(value), ir.Then):  # no comma may be involved
+    if not is_whole or isinstance(as_written(value), ir.Then):  # no comma may be involved
         raise Unwritable
     name = stage.names.fresh("other")
     line = f"{stage.type_name(value.type, store)} {name} = {span.text};"

@@ -1,0 +1,78 @@
+"""What it takes for two accesses to race, as a question to the solver."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ldslint.engine.footprints import pieces
+from ldslint.engine.terms import is_shared
+from ldslint.engine.trace import Access
+from ldslint.faults import smt
+from ldslint.faults.pairs import Entry, reach_of
+from ldslint.faults.query import Party, Query
+from ldslint.faults.sameness import differ
+from ldslint.faults.solver import Question, Reach
+
+
+def collision(later: Entry, earlier: Entry, *, apart: int = 0) -> Question:
+    """`apart`: the two work-items must lie in different aligned runs of this length."""
+
+    def claim(query: Query, parties: list[Party]) -> Iterator[str]:
+        yield _overlap(query, later.access, earlier.access, parties)
+        if stores := stores_behind(later, earlier):
+            yield _disagree(query, *stores, parties)
+        yield _unordered_by_sub_group(query, later.access, earlier.access, parties)
+        if apart:
+            yield query.in_different_runs(parties, apart)
+
+    return Question((_reach(later), _reach(earlier)), claim)
+
+
+def stores_behind(a: Entry, b: Entry) -> tuple[Access, Access] | None:
+    """The two stores whose equal values make the pair harmless: a storer may read back."""
+    first, second = (entry.own_store or entry.access for entry in (a, b))
+    return (first, second) if first.site.op == second.site.op == "store" else None
+
+
+def store_one_value(a: Access, b: Access) -> bool:
+    """Whether it is plain that the two leave the same bytes wherever they meet."""
+    if a.value is None or a.value != b.value or not is_shared(a.value):
+        return False
+    is_aligned = a.address == b.address and is_shared(a.address) and _is_alike(a, b)
+    return is_aligned or (a.value == 0 and a.site.vector is None and b.site.vector is None)
+
+
+def _is_alike(a: Access, b: Access) -> bool:
+    is_fixed = a.site.vector is None or bool(a.site.components)
+    return is_fixed and (a.site.type, a.site.components) == (b.site.type, b.site.components)
+
+
+def _reach(entry: Entry) -> Reach:
+    access, site = entry.access, entry.access.site
+    length = sum(reach_of(access))
+    return Reach(entry.guard, access.address, length, site.region, site.op == "atomic")
+
+
+def _overlap(query: Query, a: Access, b: Access, parties: list[Party]) -> str:
+    gap = f"(- {query.value(a.address, parties[0])} {query.value(b.address, parties[1])})"
+    both_write = "load" not in (a.site.op, b.site.op)
+    these, those = ([reach_of(access)] if both_write else pieces(access) for access in (a, b))
+    meetings = (smt.between(gap, q - p - m + 1, q - p + n - 1) for p, m in these for q, n in those)
+    return smt.any_of(*meetings)
+
+
+def _disagree(query: Query, a: Access, b: Access, parties: list[Party]) -> str:
+    if not _is_alike(a, b):
+        return "true"
+    unequal = differ(query, a.value or 0, parties[0], b.value or 0, parties[1])
+    here, there = query.value(a.address, parties[0]), query.value(b.address, parties[1])
+    return smt.any_of(f"(distinct {here} {there})", unequal)
+
+
+def _unordered_by_sub_group(query: Query, a: Access, b: Access, parties: list[Party]) -> str:
+    if a.sub_group_phase == b.sub_group_phase and is_shared(a.sub_group_phase):
+        return "true"
+    phases = list(zip((a.sub_group_phase, b.sub_group_phase), parties, strict=True))
+    same = "(= {} {})".format(*(query.value(phase, party) for phase, party in phases))
+    surely = smt.all_of(same, *(query.defined(phase, party) for phase, party in phases))
+    return smt.any_of(query.in_different_runs(parties, query.trace.launch.sub_group_size), surely)

@@ -1,0 +1,172 @@
+"""The unknowns that a question rests on, and the values that ordinary hosts give them.
+
+An unknown that decides *whether* an access happens may take any modest value. One that decides
+*where* must give the fault under every sample, since hosts rule out small pitches and equal ranks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from ldslint.engine.opaque import TO_REAL, is_named
+from ldslint.engine.terms import (
+    ARGUMENT,
+    COUNTER,
+    DATA,
+    INEXACT,
+    LOCAL_DATA,
+    LOOP_VARIABLE,
+    MISSING,
+    REAL,
+    Term,
+    Value,
+    is_argument,
+    is_group_id,
+    is_leaf,
+    is_shared,
+    leaves,
+    origin_of,
+    subterms,
+)
+from ldslint.engine.trace import Trace
+from ldslint.faults.counts import id_tests
+from ldslint.faults.query import Pins
+from ldslint.faults.solver import Question
+
+MODEST = 1 << 20  # no input in a witness is larger
+LARGE = 1024
+
+
+class Sample(NamedTuple):
+    pins: Pins
+    is_last_resort: bool = False  # tried only if no other sample can happen at all
+
+
+class Inputs:
+    def __init__(self, question: Question) -> None:
+        reaches = question.reaches
+        guards = (condition for reach in reaches for condition in reach.guard.conditions)
+        self.conditions: list[Value] = [*guards, *question.also]
+        self.places = [
+            v for reach in reaches for v in (reach.address, reach.length, *reach.against)
+        ]
+        terms = subterms(
+            self.places, lambda t: bool(t.kinds) and not is_leaf(t) and not _is_flag(t)
+        )
+        self.where = [term for term in terms if is_leaf(term)]
+        self.whether = leaves(*self.conditions, *filter(_is_flag, terms))
+        self.id_tests = id_tests(*self.conditions)
+        # An atomic's index that was not followed is a key all the same: else why an atomic?
+        of_atomics = leaves(*(reach.address for reach in reaches if reach.is_atomic))
+        self._keys = [term for term in of_atomics if origin_of(term) is LOOP_VARIABLE]
+        sides = [leaves(*reach.guard.conditions) for reach in reaches]
+        self._is_two_sided = bool(question.also) or all(
+            any(term.varying and term.kinds & LOCAL_DATA for term in side) for side in sides
+        )
+
+    @property
+    def has_range_from_data(self) -> bool:
+        """`for (i = start[lid]; i < end[lid]; i++)`: hosts keep such ranges apart."""
+        for condition in self.conditions:
+            own = [term for term in leaves(condition) if _is_data(term) and term.varying]
+            outermost = [t.op for t in subterms([condition], lambda t: t.op == "sum")][-2:]
+            if "ge" in outermost and len(own) > 1 and any(term in self.where for term in own):
+                return True
+        return False
+
+    def samples(self, trace: Trace, *, keys_may_repeat: bool) -> Iterator[Sample]:
+        """Values for the unknowns that decide where."""
+        undefined = (term for term in self.whether if term.kinds & MISSING)
+        placing = dict.fromkeys([*self.where, *self._scaling(), *undefined])
+        shared = [t for t in placing if is_argument(t) or (_is_data(t) and not t.varying)]
+        own = [t for t in placing if t.varying and (_is_data(t) or t in self._keys)]
+        # Only the host knows which groups it launches; the first one it surely does.
+        first_group: Pins = {term: 0 for term in self.where if is_group_id(term)}
+        if not shared and not own:
+            yield Sample(first_group)
+            return
+        distinct = 0 if keys_may_repeat else None
+
+        def pins(values: list[int], data: int | None) -> Pins:
+            chosen: Pins = {t: t.nearest(values[n % len(values)]) for n, t in enumerate(shared)}
+            return chosen | first_group | dict.fromkeys(own, data)
+
+        width = trace.launch.local_size[0]
+        yield Sample(pins([LARGE], distinct))
+        yield Sample(pins([width], 0))
+        if shared:
+            yield Sample(pins([4 * width], distinct))
+        if len(shared) > 1:
+            yield Sample(pins([LARGE, width], distinct))
+            yield Sample(pins([width, LARGE], distinct))
+        if shared:
+            yield Sample(pins([2], distinct), is_last_resort=True)
+        if shared and set(shared) <= set(leaves(*trace.assumed)):
+            yield Sample(dict.fromkeys(own, distinct), is_last_resort=True)
+
+    def _scaling(self) -> list[Term]:
+        """Unknowns that scale or divide an id, as in `gid / width`: they too decide where."""
+        terms = subterms(self.conditions, lambda term: bool(term.kinds & ARGUMENT))
+        nonlinear = (t for t in terms if t.varying and t.op in ("div", "mod", "and", "shr"))
+        return leaves(*(t.args[1] for t in nonlinear if is_shared(t.args[1])))
+
+    def is_usable(self, term: Term) -> bool:
+        """Whether a witness may choose its value."""
+        kinds = term.kinds
+        if term.op == "unknown":
+            return term.data.origin.is_exact if kinds & COUNTER else not kinds & INEXACT
+        if kinds & LOCAL_DATA:
+            is_free = not term.varying or not self._is_two_sided
+            return bool(kinds & DATA) and is_free and term not in self._off_limits
+        if kinds & INEXACT:
+            return term.op == "load" and not term.varying and not term.data.kind & INEXACT
+        if kinds & DATA:
+            return not self._is_punned
+        # Of real arguments, only a plain comparison can surely go either way.
+        is_shallow = is_real_test(term) and not term.varying and term.depth <= 3
+        return is_shallow and all(map(_is_plain_real, term.args))
+
+    @cached_property
+    def _off_limits(self) -> set[Term]:
+        """Local data that decides where, or whose bits are tested: what was stored rules those."""
+        bitwise = (t for t in subterms(self.conditions) if t.op in ("mod", "and", "or", "xor"))
+        masks = [t for t in bitwise if not (t.op == "mod" and t.args[1] == 1 << 32)]
+        return {*self.where, *leaves(*masks)}
+
+    @cached_property
+    def _is_punned(self) -> bool:
+        """Whether one buffer is read at two types: how those values agree is not modelled."""
+        loads = [t for t in _loads_in([*self.conditions, *self.places]) if not t.kinds & LOCAL_DATA]
+        reads = {(origin_of(load), load.lo, load.hi) for load in loads}
+        # So is an integer that is tested both as it is and after it became a real number.
+        direct = [term for term in (*self.whether, *self.where) if term.kinds & DATA]
+        plain = {origin_of(term) for term in direct if term.op == "load"}
+        as_reals = _loads_in([term for term in direct if is_real_test(term)])
+        is_converted = not plain.isdisjoint(map(origin_of, as_reals))
+        return is_converted or len({region for region, *_ in reads}) < len(reads)
+
+
+def is_real_test(term: Term) -> bool:
+    return term.op == "opaque" and term.hi == 1
+
+
+def _is_plain_real(value: Value) -> bool:
+    """A constant, or an argument, perhaps widened to `double`."""
+    if isinstance(value, int) or value.kinds == REAL or is_argument(value):
+        return True
+    return is_named(value, TO_REAL) and value.data.endswith(" 8")
+
+
+def _loads_in(roots: list[Value]) -> list[Term]:
+    return [t for t in subterms(roots, lambda term: term.op != "load") if t.op == "load"]
+
+
+def _is_data(term: Term) -> bool:
+    return is_leaf(term) and bool(term.kinds & DATA) and not term.kinds & (LOCAL_DATA | INEXACT)
+
+
+def _is_flag(term: Term) -> bool:
+    """`mode == 0` within an address chooses among places that the author wrote."""
+    return term.op == "eq" and term.kinds == ARGUMENT and not term.varying
