@@ -21,6 +21,15 @@ __all__ = [
     "check_source",
 ]
 
+_HOMES = {
+    "Options": "api",
+    "Position": "source",
+    "Report": "batch.report",
+    "UsageError": "settings",
+    "check_paths": "api",
+    "check_source": "api",
+}  # the others are in `diagnostics`
+
 if TYPE_CHECKING:
     from ldslint.api import Options, check_paths, check_source
     from ldslint.batch.report import Report
@@ -33,5 +42,7 @@ else:
         # Loaded on first use, so that importing one stage does not import them all.
         if name not in __all__:
             raise AttributeError(f"module 'ldslint' has no attribute {name!r}")
-        modules = (import_module(f"ldslint.{home}") for home in ("diagnostics", "api"))
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
+        return getattr(import_module(f"ldslint.{_HOMES.get(name, 'diagnostics')}"), name)
+
+    def __dir__():
+        return __all__

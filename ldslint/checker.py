@@ -74,11 +74,11 @@ class _Check:
                     self.result.diagnostics += self._program(program)
 
     def _program(self, program: SourceFile) -> list[Diagnostic]:
-        from ldslint.analysis.pipeline import analyze
+        from ldslint.analysis.pipeline import analyze_each
 
         analyses, by_variant = [], []
         for variant in self.config.variants:
-            analysis = analyze(program, self.config.settings_of(variant))
+            analysis = analyze_each(program, self.config.settings_of(variant))
             for path, found in analysis.program.dependencies.items():
                 self.result.dependencies[path] = digest(found.text) if found else None
             analyses.append(analysis)
@@ -142,13 +142,10 @@ class _Check:
 def _mistaken_directives(analyses: Sequence[FileAnalysis]) -> list[str]:
     from ldslint.directives import mistakes_in
 
-    sources = (
-        source
-        for analysis in analyses
-        for source in (analysis.source, *filter(None, analysis.program.dependencies.values()))
-    )
+    sources = (source for analysis in analyses for source in analysis.program.sources)
     mistakes = (mistake for source in sources for mistake in mistakes_in(source, RULE_NAMES))
-    return list(dict.fromkeys(map(str, mistakes)))
+    misfits = (misfit for analysis in analyses for misfit in analysis.misfits)
+    return list(dict.fromkeys([*map(str, mistakes), *misfits]))
 
 
 def _summary(kernel: KernelAnalysis, variant: str | None) -> KernelSummary:

@@ -23,7 +23,7 @@ from ldslint.source import SourceError, read_source
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
 
-SUFFIXES = frozenset({".cl", ".clh", ".ocl", ".opencl"})
+_SUFFIXES = frozenset({".cl", ".clh", ".ocl", ".opencl"})
 
 # Also a path that a macro makes into a string, as in `#include STR(DIR/name.h)`.
 _INCLUDE = re.compile(
@@ -43,7 +43,7 @@ class Sources:
 
 
 def has_kernel_suffix(name: str) -> bool:
-    return PurePath(name).suffix.lower() in SUFFIXES
+    return PurePath(name).suffix.lower() in _SUFFIXES
 
 
 def find_sources(paths: Iterable[str], exclude: Exclude = lambda _: False) -> Sources:

@@ -30,8 +30,6 @@ class BuildOptions:
     include_dirs: tuple[str, ...] = ()
     includes: tuple[str, ...] = ()
     std: str | None = None  # such as "CL1.2"
-    # Searched last for headers. None means the nearest folder above the file that holds `.git`.
-    project_root: str | None = None
     # Edited files that stand in for those of the same path on disk.
     overlay: tuple[SourceFile, ...] = ()
 

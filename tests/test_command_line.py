@@ -42,10 +42,10 @@ def test_an_unreadable_file_does_not_stop_the_others(check, write):
 def test_an_internal_fault_costs_one_file(check, write, monkeypatch):
     from ldslint.analysis import pipeline
 
-    def analyze(source, settings, real=pipeline.analyze):
+    def analyze(source, settings, real=pipeline.analyze_each):
         return 1 / 0 if source.name == "a.cl" else real(source, settings)
 
-    monkeypatch.setattr(pipeline, "analyze", analyze)
+    monkeypatch.setattr(pipeline, "analyze_each", analyze)
     outcome = check(write("a.cl", CLEAN), write("b.cl", RACY))
     assert (outcome.exit_code, codes(outcome)) == (2, ["missing-barrier"])
     assert "a.cl: internal fault in ldslint: ZeroDivisionError" in outcome.stderr

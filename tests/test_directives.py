@@ -188,3 +188,11 @@ def test_a_bad_program_in_a_host_file_spares_the_next(check, write):
     outcome = check(write("host.py", f'a = """{first}"""\nb = """{second}"""\n'))
     assert outcome.exit_code == 2
     assert "flop" in [d["kernel"] for d in outcome.json()["diagnostics"]]
+
+
+@pytest.mark.parametrize("statement", ["arg absent=1", "assume n +"])
+def test_a_statement_that_does_not_fit_its_kernel_spares_the_next(check, write, statement):
+    outcome = check(write("k.cl", flip(above=statement) + flip().replace("flip", "flop")))
+    assert outcome.exit_code == 2
+    found = [(d["code"], d["kernel"]) for d in outcome.json()["diagnostics"]]
+    assert found == [("not-analyzed", "flip"), ("missing-barrier", "flop")]

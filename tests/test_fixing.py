@@ -213,3 +213,11 @@ def test_two_patches_in_a_row_equal_their_composition():
         both = first.then(second)
         assert not both.overlaps
         assert both.apply(source).text == second.apply(first.apply(source)).text
+
+
+def test_a_file_without_write_permission_is_left_alone_even_by_the_superuser(cli, write):
+    path = write("k.cl", RACY)
+    path.chmod(0o444)
+    outcome = cli("check", "--fix", "--unsafe-fixes", path)
+    assert (outcome.exit_code, path.read_text()) == (2, RACY)
+    assert "it is read-only" in outcome.stderr

@@ -1,5 +1,6 @@
 """Checking in several processes."""
 
+import errno
 import multiprocessing
 import os
 import signal
@@ -38,3 +39,20 @@ def test_a_worker_that_dies_costs_one_file(check, write, monkeypatch):
     assert [d["filename"] for d in outcome.json()["diagnostics"]] == ["a.cl", "c.cl", "d.cl"]
     assert outcome.exit_code == 2
     assert "b.cl: the process that checked it died (Killed" in outcome.stderr
+
+
+@pytest.mark.parametrize("allowed", [0, 1])
+def test_a_system_that_allows_few_processes_costs_only_time(check, write, monkeypatch, allowed):
+    started = []
+
+    def worker(real=workers._Worker):
+        if len(started) == allowed:
+            raise OSError(errno.EMFILE, "Too many open files")
+        started.append(real())
+        return started[-1]
+
+    for name in "abc":
+        write(f"{name}.cl", RACY)
+    alone = check("--no-cache")
+    monkeypatch.setattr(workers, "_Worker", worker)
+    assert check("--no-cache", "--jobs", "3") == alone

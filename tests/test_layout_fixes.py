@@ -108,6 +108,7 @@ def test_written_cases_compute_the_same(fix):
         ("tests/kernels/cases/scan-skew-macro-precedence.bad.cl", (256,), "gcn"),
         ("tests/kernels/cases/sixteen-byte-struct.bad.cl", (64,), "gcn"),
         ("tests/kernels/cases/histogram-merge-rows.bad.cl", (64,), "sm_90"),
+        ("tests/kernels/cases/histogram-merge-rows.bad.cl", (64,), "gcn"),
     ],
 )
 def test_samples_compute_the_same(fix, path, size, target):
@@ -172,6 +173,21 @@ def test_generated_kernels_compute_the_same(fix):
     # Each fix names its macro after the array, and all the arrays have one name.
     joined = "#undef T_INDEX\n".join(fixed.values())
     assert_same_output("".join(kernels.values()), joined, dict.fromkeys(changed, (64,)))
+
+
+def test_a_stated_argument_does_not_keep_a_column_in_its_row(fix):
+    body = "t[lid * 32 + 1] = out[lid]; barrier(CLK_LOCAL_MEM_FENCE); out[lid] = t[lid * 32 + n];"
+    head = (
+        "kernel void k(global int *out, int n) { local int t[33 * 32]; int lid = get_local_id(0);"
+    )
+    fixed, _, after = fix(f"{head}\n{body}\n}}\n", "--local-size", "32", "--arg", "n=1")
+    assert not after
+    assert "T_INDEX(lid * 32 + n)" in fixed
+
+
+def test_explain_says_that_a_fix_is_unsafe(cli):
+    source = (ROOT / "samples/transpose.cl").read_text().replace("ldslint:", "")
+    assert "after the unsafe fix" in cli("explain", "--", "-:17", stdin=source).stdout
 
 
 def test_a_pitch_that_the_host_chooses_keeps_the_rule_s_help(cli, write):

@@ -58,6 +58,7 @@ def folded(width):
 RESULTS = {
     "scan": scanned(),
     "volatile_tail": folded(8),
+    "one_line_steps": folded(16),
     "tail_call": folded(16),
     "tail_loop": [max(VALUES)],
     "nested_branches": [VALUES[31 - n] + VALUES[n] for n in range(32)] + VALUES[32:],
@@ -146,6 +147,24 @@ def test_no_fix_is_offered_where_none_is_right(fix, body):
     assert text == kernel(body)
     assert codes(report)
     assert [d["fix"] for d in report["diagnostics"] if d["fix"]] == []
+
+
+def traps():
+    for block in (CASES.parent / "race_fix_traps.txt").read_text().split("\n== ")[1:]:
+        title, expectation, source = block.split("\n", 2)
+        command, _, words = expectation.partition(": ")
+        applicability, *options = command.split()
+        yield pytest.param(source, options, applicability, words, id=title)
+
+
+@pytest.mark.parametrize(("source", "options", "applicability", "words"), list(traps()))
+def test_a_fix_keeps_the_meaning(check, write, fix, source, options, applicability, words):
+    found = check(write("k.cl", source), *options, "--ignore", "bank-conflict").json()
+    offered = {d["fix"]["applicability"] if d["fix"] else "none" for d in found["diagnostics"]}
+    assert offered == {applicability}
+    text, _ = fix(source, *options)
+    assert (text != source) == (applicability == "safe")
+    assert words in " ".join(text.split())
 
 
 def test_a_race_is_fixed_beside_one_that_cannot_be(fix):

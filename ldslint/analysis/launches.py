@@ -20,6 +20,7 @@ from ldslint.frontend.tokens import SourceFault
 from ldslint.settings import HostFacts, Shape, UsageError
 
 _NAMED_SUB_GROUPS = {"half": 64, "full": 128}  # qcom_reqd_sub_group_size
+_AWKWARD_SUB_GROUP = 7  # so that no test of a sub-group's id comes out alike by chance
 
 
 class Launcher:
@@ -107,6 +108,12 @@ class Launcher:
 
     def run(self, shape: Shape, **changes: Any) -> Trace:
         return run_kernel(self.function, self.launch(shape), replace(self.options, **changes))
+
+    def run_openly(self, shape: Shape, function: ir.Function | None = None) -> Trace:
+        """Without the stated arguments and counts, which are often just one of the host's cases."""
+        sub_group = self.stated_sub_group or _AWKWARD_SUB_GROUP
+        launch = Launch(shape, sub_group, local_args=self.facts.local_args)
+        return run_kernel(function or self.function, launch, self.options)
 
     @property
     def dimensions(self) -> list[int]:

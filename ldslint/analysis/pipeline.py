@@ -18,7 +18,20 @@ _USUAL_SHAPE = (64, 1, 1)
 
 
 def analyze(source: SourceFile, settings: Settings, *, trace_all: bool = False) -> FileAnalysis:
-    """`trace_all` also runs kernels without local memory, and follows global accesses."""
+    """`trace_all` also runs kernels without local memory, and follows global accesses.
+
+    Raises `UsageError`, also if what is stated of one kernel does not fit it.
+    """
+    analysis = analyze_each(source, settings, trace_all=trace_all)
+    if analysis.misfits:
+        raise UsageError(analysis.misfits[0])
+    return analysis
+
+
+def analyze_each(
+    source: SourceFile, settings: Settings, *, trace_all: bool = False
+) -> FileAnalysis:
+    """A statement that does not fit its kernel costs only that kernel; see `misfits`."""
     settings = with_file_directives(source, settings)
     program = Program.read(source, settings.build)
     targets = tuple(map(resolve_target, settings.targets))
@@ -59,6 +72,10 @@ def _kernel(
         kernel.launch = kernel.trace.launch
     except SourceFault as fault:
         kernel.skipped = Gap(fault.span, fault.message, hides_effects=True)
+    except UsageError as error:
+        analysis.misfits.append(str(error))
+        kernel.launcher = kernel.trace = None
+        kernel.skipped = Gap(kernel.span, "what is stated of it does not fit it")
     if kernel.skipped and kernel.trace is not None and not kernel.trace.steps:
         kernel.trace = None
     kernel.skipped = (

@@ -99,10 +99,9 @@ class FileAnalysis:
     program: Program
     kernels: list[KernelAnalysis] = field(default_factory=list)
     faults: list[SourceFault] = field(default_factory=list)  # where the source cannot be read
+    misfits: list[str] = field(default_factory=list)  # of stated facts and their kernels
 
     def is_syntax_error(self, fault: SourceFault) -> bool:
         """Not if a template's field or a missing header may be to blame."""
-        is_whole = (
-            not self.source.is_template and not self.program.syntax.preprocessed.missing_includes
-        )
-        return fault.is_syntax and is_whole
+        lacks_header = bool(self.program.syntax.preprocessed.missing_includes)
+        return fault.is_syntax and not (self.source.is_template or lacks_header)

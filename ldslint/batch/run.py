@@ -14,7 +14,7 @@ from ldslint.batch.texts import Texts
 from ldslint.checker import FileResult, check_file
 from ldslint.config.project import Project
 from ldslint.config.resolved import Effort, FileConfig
-from ldslint.discovery import SUFFIXES, find_sources, includers
+from ldslint.discovery import find_sources, has_kernel_suffix, includers
 from ldslint.project import clear_cache
 from ldslint.settings import UsageError
 from ldslint.source import SourceError, SourceFile
@@ -144,15 +144,11 @@ def _without_fragments(results: Sequence[FileResult], texts: Texts) -> list[File
     paths = {p for r in results if r.kernels for p, found in r.dependencies.items() if found}
     included = set(map(os.path.realpath, paths))
 
-    def is_opencl(name: str) -> bool:
-        return Path(name).suffix.lower() in SUFFIXES or bool(
-            _KERNEL.search(texts.source(name).text)
-        )
+    def is_fragment(name: str) -> bool:
+        is_opencl = has_kernel_suffix(name) or _KERNEL.search(texts.source(name).text)
+        return os.path.realpath(name) in included or not is_opencl
 
-    def is_fragment(result: FileResult) -> bool:
-        name = result.filename
-        return _has_no_kernel(result) and (
-            os.path.realpath(name) in included or not is_opencl(name)
-        )
-
-    return [replace(r, diagnostics=[]) if is_fragment(r) else r for r in results]
+    return [
+        replace(r, diagnostics=[]) if _has_no_kernel(r) and is_fragment(r.filename) else r
+        for r in results
+    ]

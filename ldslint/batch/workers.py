@@ -23,21 +23,35 @@ def check_in_workers(tasks: Sequence[Task], jobs: int) -> Iterator[tuple[Task, F
     try:
         while waiting or busy:
             while waiting and len(busy) < jobs:
-                worker = idle.pop() if idle else _Worker()
+                try:
+                    worker = _ready_worker(idle)
+                except OSError:  # the system allows no more processes or pipes
+                    jobs = len(busy)
+                    break
                 busy[worker] = waiting.popleft()
                 worker.send(busy[worker])
             yield from done  # only now, so that no worker waits for the caller
             done.clear()
+            if not busy:
+                yield from ((task, check_file(*task)) for task in waiting)
+                return
             ready = wait([worker.pipe for worker in busy])
             for worker in [worker for worker in busy if worker.pipe in ready]:
                 result = worker.receive(busy[worker][0].name)
-                if worker.process.is_alive():
-                    idle.append(worker)
+                idle.append(worker)
                 done.append((busy.pop(worker), result))
         yield from done
     finally:
         for worker in [*idle, *busy]:
             worker.stop()
+
+
+def _ready_worker(idle: list["_Worker"]) -> "_Worker":
+    while idle:
+        if (worker := idle.pop()).process.is_alive():
+            return worker
+        worker.stop()
+    return _Worker()
 
 
 class _Worker:

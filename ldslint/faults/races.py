@@ -14,6 +14,7 @@ from ldslint.faults.fault import Doubt, Findings, Witness
 from ldslint.faults.naming import LOCKSTEP, named_race
 from ldslint.faults.overlap import Overlaps
 from ldslint.faults.pairs import Entry, Pairs, TooManyPairs, intervals_of
+from ldslint.faults.periods import Periods
 from ldslint.faults.safety import safe_condition
 from ldslint.faults.solver import Question, Solver
 from ldslint.faults.witnesses import WitnessSearch
@@ -27,6 +28,7 @@ class RaceSearch:
     def __init__(self, solver: Solver, findings: Findings) -> None:
         self._solver, self._trace, self._findings = solver, solver.trace, findings
         self._overlaps = Overlaps(self._trace.algebra)
+        self._periods = Periods(self._trace.algebra)
         self._found: set[frozenset[Site]] = set()
         self._tries: Counter[frozenset[Site]] = Counter()
         self._failed: Counter[object] = Counter()
@@ -77,6 +79,8 @@ class RaceSearch:
         self, first: Entry, second: Entry, question: Question, *, may_prove: bool
     ) -> Witness | Literal["safe"] | None:
         solver = self._solver
+        if may_prove and self._periods.are_apart(first, second):
+            return "safe"
         if solver.for_proofs.is_spent and solver.for_witnesses.is_spent:
             return None
         is_histogram = _is_histogram(first.access, second.access)

@@ -14,4 +14,4 @@ class Candidate:
     edits: tuple[Change, ...] = ()  # none if this is only advice
     help: str = ""  # replaces the help line of the diagnostics
     degree: int = 1  # of a layout: the worst conflict that it leaves in its array
-    is_unsafe: bool = False  # for a reason other than a guess or a header
+    is_unsafe: bool = False  # for a reason other than an undefined name or a header

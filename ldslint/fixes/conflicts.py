@@ -27,8 +27,7 @@ def conflict_remedies(
 ) -> Iterator[Remedy]:
     by_array: dict[str, list[Diagnostic]] = {}
     for diagnostic in sorted(diagnostics, key=gravity, reverse=True):
-        if diagnostic.code == "bank-conflict":
-            by_array.setdefault(diagnostic.details["array"], []).append(diagnostic)
+        by_array.setdefault(diagnostic.details["array"], []).append(diagnostic)
     for name, answers in by_array.items():
         if not trials.can_afford(analysis, kernel):
             return
@@ -36,7 +35,7 @@ def conflict_remedies(
         regions = (conflict.cost.site.region for conflict in conflicts_in(kernel, target))
         region = next(region for region in regions if region.name == name)
         if found := best_layout(analysis, kernel, region, target, trials):
-            yield Remedy(found[0], tuple(answers), rests_on_size=True)
+            yield Remedy(found[0], tuple(answers))
 
 
 def best_layout(
@@ -45,6 +44,7 @@ def best_layout(
     """The first candidate that keeps its promise, or advice, which has no outcome."""
     from ldslint.fixes.layout.search import layout_candidates
 
+    failed = []
     for candidate in islice(layout_candidates(kernel, region, target), _MOST_CANDIDATES):
         if not candidate.edits:
             return candidate, None
@@ -57,7 +57,13 @@ def best_layout(
                 return candidate, outcome
         if trials.declined > declined:
             return replace(candidate, edits=()), None  # untried, so no more than advice
-    return None
+        failed.append(candidate)
+    return (_unconfirmed(failed[0]), None) if failed else None
+
+
+def _unconfirmed(candidate: Candidate) -> Candidate:
+    reason = "not done for you, because the edited source did not pass its check"
+    return Candidate(candidate.message, help=f"perhaps {candidate.message}; {reason}")
 
 
 def _improves(

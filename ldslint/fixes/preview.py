@@ -10,6 +10,7 @@ from ldslint.costs.sites import SiteCost, Totals, site_costs, total_of
 from ldslint.fixes.candidate import Candidate
 from ldslint.fixes.conflicts import best_layout
 from ldslint.fixes.patch import Patch
+from ldslint.fixes.remedy import is_safe
 from ldslint.fixes.trial import Trials
 
 
@@ -19,6 +20,7 @@ class Preview:
     patch: Patch
     sites: Sequence[SiteCost] = ()  # in the edited text
     kernel_totals: tuple[Totals, ...] = ()  # before and after
+    is_safe: bool = True
 
 
 def previews(
@@ -47,4 +49,4 @@ def previews(
         ]
         sites.sort(key=lambda cost: cost.site.span.start)
         totals = total_of(site_costs(kernel.trace, target)), total_of(after)
-        yield Preview(candidate, outcome.patch, sites, totals)
+        yield Preview(candidate, outcome.patch, sites, totals, is_safe(candidate, analysis, kernel))

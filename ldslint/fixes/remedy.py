@@ -12,11 +12,15 @@ def is_size_guessed(kernel: KernelAnalysis) -> bool:
     return kernel.local_size_from in ("inferred", "hint")
 
 
+def is_safe(candidate: Candidate, analysis: FileAnalysis, kernel: KernelAnalysis) -> bool:
+    is_in_header = any(span.source.name != analysis.source.name for span, _ in candidate.edits)
+    return not (candidate.is_unsafe or kernel.missing or is_in_header)
+
+
 @dataclass(frozen=True)
 class Remedy:
     candidate: Candidate
     answers: tuple[Diagnostic, ...]
-    rests_on_size: bool  # it may be wrong for another size of the work-group
 
     def attached(
         self, diagnostic: Diagnostic, analysis: FileAnalysis, kernel: KernelAnalysis
@@ -25,13 +29,6 @@ class Remedy:
         diagnostic = replace(diagnostic, help=candidate.help or diagnostic.help)
         if not candidate.edits:
             return diagnostic
-        patch = Patch(candidate.edits)
-        is_unsafe = (
-            candidate.is_unsafe
-            or bool(kernel.missing)
-            or (self.rests_on_size and is_size_guessed(kernel))
-            or set(patch.originals) != {analysis.source.name}
-        )
-        edits = tuple(Edit(Place.of(span), text) for span, text in patch.changes)
-        fix = Fix("unsafe" if is_unsafe else "safe", candidate.message, edits)
-        return replace(diagnostic, fix=fix)
+        edits = tuple(Edit(Place.of(span), text) for span, text in Patch(candidate.edits).changes)
+        safe = is_safe(candidate, analysis, kernel)
+        return replace(diagnostic, fix=Fix("safe" if safe else "unsafe", candidate.message, edits))

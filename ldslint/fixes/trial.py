@@ -40,7 +40,9 @@ class Trials:
         self._unselected: dict[tuple[FileAnalysis, str], list[KernelAnalysis]] = {}
 
     def can_afford(self, analysis: FileAnalysis, kernel: KernelAnalysis) -> bool:
-        return analysis_work(analysis, [kernel]) <= self._allowance
+        is_affordable = analysis_work(analysis, [kernel]) <= self._allowance
+        self.declined += not is_affordable
+        return is_affordable
 
     def run(self, patch: Patch, before: FileAnalysis) -> Outcome | None:
         """None if the patch cannot be written, or trying it is more work than is left."""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from ldslint import limits
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
-from ldslint.engine.terms import Term, linear, subterms
 from ldslint.engine.trace import Access, Region
+from ldslint.faults.periods import is_tangled
 
 _RUNS_TO_GUESS = 3  # a guessed size or macro is held against other values
 _STEPS_PER_QUERY = 150
@@ -36,14 +36,9 @@ def _tangled_pairs(kernel: KernelAnalysis) -> int:
     return sum(
         (stores if access.site.op == "load" else everything)[place]
         for access in accesses
-        if any(_is_tangled(term) for term, _ in linear(access.address)[1])
+        if is_tangled(access.address)
         for place in _places(access)
     )
-
-
-def _is_tangled(term: Term) -> bool:
-    inner = subterms([term], lambda each: each.op != "load") if term.kinds else ()
-    return any(each.varying and not each.kinds for each in inner)
 
 
 def _places(access: Access) -> list[tuple[Region, int]]:

@@ -23,8 +23,7 @@ class Headers:
         for folder in folders:
             if source := self._read(os.path.join(folder, relative)):
                 return source
-        root = Path(self._build.project_root or project_root(self._main.name))
-        found = find_header(relative, Path(beside or "."), root)
+        found = find_header(relative, Path(beside or "."), project_root(self._main.name))
         if found is None:
             return None
         path = str(found) if os.path.isabs(self._main.name) else os.path.relpath(found)

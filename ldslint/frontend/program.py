@@ -51,6 +51,11 @@ class Program:
     def dependencies(self) -> dict[str, SourceFile | None]:
         return self.syntax.preprocessed.headers.dependencies
 
+    @property
+    def sources(self) -> list[SourceFile]:
+        """The file and its headers."""
+        return list(dict.fromkeys([self.source, *filter(None, self.dependencies.values())]))
+
     def variant(self, number: int) -> Program:
         if number not in self._variants:
             self._variants[number] = Program(self.source, self.syntax, number)

@@ -17,7 +17,8 @@ def preview_lines(preview: Preview, *, is_counted: bool) -> Iterator[str]:
     if not preview.candidate.edits:
         yield from wrapped(f"no fix to apply: {preview.candidate.help}", _COLUMNS)
         return
-    yield from wrapped(f"after the fix: {preview.candidate.message}", _COLUMNS)
+    fix = "fix" if preview.is_safe else "unsafe fix"
+    yield from wrapped(f"after the {fix}: {preview.candidate.message}", _COLUMNS)
     yield ""
     edited = list(_edited_lines(preview.patch))
     for line in edited[:_MOST_EDITED_LINES]:

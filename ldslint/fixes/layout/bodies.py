@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 from ldslint.fixes.layout.refusal import Refusal
 from ldslint.frontend import ir
@@ -30,15 +31,23 @@ class Body:
         declared = [node.variable for node in self.nodes if isinstance(node, ir.Declare)]
         self.variables = [*self.function.parameters, *declared]
 
-    def is_constant(self, variable: ir.Variable) -> bool:
-        """Whether it keeps its first value."""
+    def is_constant(self, variable: ir.Variable, within: ir.Block | None = None) -> bool:
+        """Whether it keeps its value throughout the block, or throughout the function."""
         for name in self.names[variable]:
             place = self.outermost_part(name)
             user = self.parent[place]
             is_assigned = isinstance(user, ir.Assign) and user.target is place
-            if is_assigned or isinstance(user, ir.AddressOf):
+            if isinstance(user, ir.AddressOf):
+                return False
+            if is_assigned and (within is None or within in self._blocks_around(user)):
                 return False
         return True
+
+    def _blocks_around(self, node: Node) -> Iterator[ir.Block]:
+        while node in self.parent:
+            node = self.parent[node]
+            if isinstance(node, ir.Block):
+                yield node
 
     def outermost_part(self, place: ir.Expr) -> ir.Expr:
         """`a.b.x`, given `a`."""
@@ -50,6 +59,7 @@ class Body:
         """Whether its text has the same value in any later statement of its block."""
         if not is_pure(expr):
             return False
+        block = next(self._blocks_around(expr))
         for node in walk(expr):
             if isinstance(node, ir.Deref | ir.Call):
                 return False
@@ -57,7 +67,7 @@ class Body:
                 variable = node.variable
                 is_shadowed = any(v.name == variable.name for v in self.variables if v != variable)
                 is_own = variable.space is Space.PRIVATE or variable.is_const
-                if is_shadowed or not is_own or not self.is_constant(variable):
+                if is_shadowed or not is_own or not self.is_constant(variable, block):
                     return False
         return True
 

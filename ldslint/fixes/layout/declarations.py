@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Sequence
 
+from ldslint.fixes.census import Census, census_of
 from ldslint.fixes.layout import formulas
-from ldslint.fixes.layout.census import Census, census_of
 from ldslint.fixes.layout.layouts import Padding, Shape
 from ldslint.fixes.layout.refusal import Refusal
 from ldslint.fixes.layout.spelling import Editor, Run

@@ -77,7 +77,7 @@ def shuffle(
 ) -> None:
     if modulus:
         opener = "" if is_summand(column) else "("
-        tail = f"{')' * len(opener)} + {row.operand}) % {modulus}"
+        tail = f"{')' * len(opener)} + {row.operand}{times(1 << layout.lift)}) % {modulus}"
         editor.wrap(column, f"({opener}", tail)
         return
     key = _key(quotient(row.operand, 1 << layout.drop), layout, is_small=is_small)

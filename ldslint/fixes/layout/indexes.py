@@ -15,6 +15,8 @@ from ldslint.frontend import ir
 from ldslint.frontend.tree import as_written, literal_of
 from ldslint.frontend.types import Integer
 
+_WIDEST_MASK = (1 << 16) - 1  # a wider range is that of a type
+
 
 class Product(NamedTuple):
     """An addend that is a multiple of `pitch`."""
@@ -98,7 +100,8 @@ def prove_within(steps: Sequence[Step], limit: int, ranges: Ranges) -> None:
 def check_subscripts(use: Use, counts: Sequence[int], ranges: Ranges) -> bool:
     """Whether it took a proof to keep each subscript inside its dimension.
 
-    The language demands that of `a[y][x]`, so only a value seen outside counts against it.
+    The language demands that of `a[y][x]`, so only a value that is seen outside, or that the
+    author's own mask lets out, counts against it.
     Pointers and `a[0][i]` are how programs walk across rows, so those need the proof.
     """
     is_proved = False
@@ -108,9 +111,11 @@ def check_subscripts(use: Use, counts: Sequence[int], ranges: Ranges) -> bool:
         is_direct = (
             len(steps) == 1 and steps[0].is_subscript and len(steps[0].via) == len(use.steps[0].via)
         )
-        outer = [step for step in use.steps if step.level < level]
-        if is_direct and use.length == 1 and any(literal_of(step.expr) != 0 for step in outer):
-            seen = ranges.of(steps[0].expr).seen
+        rows = (ranges.of(step.expr).possible for step in use.steps if step.level < level)
+        if is_direct and use.length == 1 and any(row != (0, 0) for row in rows):
+            possible, seen = ranges.of(steps[0].expr)
+            if possible and possible.high - possible.low < _WIDEST_MASK:
+                seen = possible
             if seen and not 0 <= seen.low <= seen.high < limit:
                 raise Refusal("an index runs past the end of its row", steps[0].expr.extent.span)
         else:

@@ -90,7 +90,7 @@ class Shuffle:
     """Permutes each row of `width` elements, by the index at `level` or a flat array's row.
 
     The column becomes `column ^ (((row >> drop) & mask) << lift)`, or, without a mask,
-    `(column + row) % width`. Neither changes the row, so both can be undone.
+    `(column + (row << lift)) % width`. Neither changes the row, so both can be undone.
     """
 
     shape: Shape
@@ -108,7 +108,7 @@ class Shuffle:
 
     @property
     def granule(self) -> int:
-        return self.shape.element.size << self.lift
+        return self.shape.element.size * gcd(1 << self.lift, self.width)
 
     def move(self, address: Lanes) -> Lanes:
         shape = self.shape
@@ -118,7 +118,7 @@ class Shuffle:
         if self.mask:
             moved = column ^ (row >> self.drop & self.mask) << self.lift
         else:
-            moved = (column + row) % self.width
+            moved = (column + (row << self.lift)) % self.width
         return np.asarray(address + (moved - column) * shape.element.size)
 
 
@@ -146,7 +146,8 @@ def layouts_of(shape: Shape, pitches: Iterable[int], bank_bytes: int) -> list[La
     for level in range(len(counts) - 1):
         found += [Padding(shape, counts[level], 1, level)] if level else []
         found += _swizzles(shape, counts[-1], level, per_pass, range(3))
-        found.append(Shuffle(shape, counts[-1], level))
+        steps = sorted({0, 1, per_word.bit_length() - 1})
+        found += [Shuffle(shape, counts[-1], level, lift=lift) for lift in steps]
     return found
 
 

@@ -14,7 +14,6 @@ from typing import Any, NamedTuple
 
 from ldslint.analysis.launches import Launcher
 from ldslint.engine.footprints import Sample
-from ldslint.engine.run import run_kernel
 from ldslint.engine.terms import bounds
 from ldslint.engine.trace import Access, Trace
 from ldslint.fixes.layout.bodies import is_pure
@@ -67,7 +66,7 @@ class Ranges:
     @cached_property
     def _trace(self) -> Trace:
         launcher = self._launcher
-        return run_kernel(self._copy(launcher.function), launcher.trace.launch, launcher.options)
+        return launcher.run_openly(launcher.trace.launch.local_size, self._copy(launcher.function))
 
     @property
     def is_complete(self) -> bool:

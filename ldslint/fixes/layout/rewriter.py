@@ -78,11 +78,8 @@ class Rewriter:
 
     @cached_property
     def _ranges(self) -> Ranges:
-        if self._shape.is_flat:
-            watched = [step.expr for step in addends(self._steps)]
-        else:
-            watched = [step.expr for step in self._steps if step.level]
-        return Ranges(self._launcher, watched)
+        steps = addends(self._steps) if self._shape.is_flat else self._steps
+        return Ranges(self._launcher, [step.expr for step in steps])
 
     def _checked_ranges(self) -> Ranges:
         if not self._ranges.is_complete:
@@ -99,10 +96,9 @@ class Rewriter:
     @cached_property
     def _varies_by_build(self) -> bool:
         bodies = {holder.body for holder in self._uses.holders.values()}
-        spans = [body.function.whole.span for body in bodies]
-        words = [w for span in spans for w in self._census.files[span.source].directives_in(span)]
+        is_switched = any(self._census.has_conditional(body.function.whole.span) for body in bodies)
         runs = [Run.of(step.body.chunk, step.expr) for step in self._steps]
-        return "endif" in words or not self._is_settled([*runs, *self._dimensions])
+        return is_switched or not self._is_settled([*runs, *self._dimensions])
 
     def _refuse_hidden(self, *, allows_subscripts: bool = False) -> None:
         for holder, token in self._uses.hidden():
@@ -190,6 +186,10 @@ class Rewriter:
         length = editor.phrase(self._dimensions[-1])
         if length.context:
             raise Refusal("a macro declares it", length.span)
+        names = [variable.name for variable in self._uses.kernel.variables]
+        is_shadowed = any(token.text in names for token in length.run.tokens)
+        if is_shadowed or self._census.is_redefined(length.run.tokens):
+            raise Refusal("the length of a row has no one name", length.span)
         return length.operand
 
     def _row_and_columns(self, use: Use, layout: Shuffle) -> tuple[Step | None, list[Step]]:

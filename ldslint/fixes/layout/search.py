@@ -17,6 +17,7 @@ from ldslint.fixes.layout.refusal import Refusal
 from ldslint.fixes.layout.rewriter import Rewrite, Rewriter
 from ldslint.fixes.layout.structs import padded_struct
 from ldslint.fixes.layout.workload import Cost, Workload
+from ldslint.fixes.remedy import is_size_guessed
 from ldslint.frontend.types import Struct, element_of, is_guessed
 from ldslint.hardware.description import WORD, Target
 from ldslint.hardware.occupancy import occupancy
@@ -53,6 +54,7 @@ class _Search:
         self._kernel, self._trace, self._launcher = kernel, kernel.trace, kernel.launcher
         self._region, self._shape, self._target = costs[0].site.region, shape, costs[0].target
         self._workload = Workload(costs, shape.size)
+        self._widest = max(cost.site.width for cost in costs)
         self._now = self._workload.cost()
         self._refusals: dict[Layout, Refusal] = {}
         self._sizes = self._trace.known_sizes
@@ -68,11 +70,8 @@ class _Search:
             written = [(each, rewrite) for each in tied for rewrite in self._rewrites(each.layout)]
             for option, rewrite in sorted(written, key=_effort):
                 layout = option.layout
-                kind = (
-                    type(layout),
-                    isinstance(layout, Shuffle) and not layout.mask,
-                    rewrite.is_by_rows,
-                )
+                is_rotation = isinstance(layout, Shuffle) and not layout.mask
+                kind = type(layout), is_rotation, rewrite.is_by_rows
                 if kind not in kinds:
                     kinds.add(kind)
                     yield self._candidate(option, rewrite)
@@ -148,16 +147,25 @@ class _Search:
         is_doubtful = adds_arithmetic and option.cost.cycles > (1 - _SURE_SAVING) * self._now.cycles
         if is_doubtful:
             help_text += "; time it, since it saves little and lengthens every index"
-        is_unsafe = rewrite.rests_on_build or is_doubtful
+        is_unsafe = rewrite.rests_on_build or is_doubtful or is_size_guessed(self._kernel)
         return Candidate(action, tuple(rewrite.changes), help_text, degree, is_unsafe)
 
     def _usual_padding_leaves(self) -> int:
         counts = self._shape.counts
         return self._workload.cost(Padding(self._shape, counts[-1], 1, len(counts) - 1)).degree
 
+    def _keeps_vectors(self, layout: Layout) -> bool:
+        """Whether neighbours that the source moves as one vector stay neighbours."""
+        if isinstance(layout, StructPadding) or self._widest <= self._shape.element.size:
+            return True
+        is_whole_rows = isinstance(layout, Padding) and not self._shape.is_flat
+        return is_whole_rows or layout.granule % self._widest == 0
+
     def _advice(self, options: list[_Option]) -> Iterator[Candidate]:
+        options = [each for each in options if self._keeps_vectors(each.layout)]
         fitting = [each for each in options if self._keeps_occupancy(each.layout.added_bytes)]
         if not (options := (self._region.size and fitting) or options):
+            yield Candidate("", help=wording.no_layout(self._region.name))
             return
         # Advice is followed by hand, where a padding is easier to get right than a swizzle.
         tied = [each for each in options if each.cost.cycles <= _TIE * options[0].cost.cycles]

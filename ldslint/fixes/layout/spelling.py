@@ -13,7 +13,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ldslint.fixes.candidate import Change
-from ldslint.fixes.layout.census import Census, Occurrence, Spelling, origins
+from ldslint.fixes.census import Census, Occurrence, Spelling, origins
 from ldslint.fixes.layout.refusal import Refusal
 from ldslint.frontend import ir
 from ldslint.frontend.outline import CLOSERS, OPENERS, Chunk

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ldslint.fixes.candidate import Change
+from ldslint.fixes.census import census_of
 from ldslint.fixes.layout.bodies import Body
-from ldslint.fixes.layout.census import census_of
 from ldslint.fixes.layout.refusal import Refusal
 from ldslint.fixes.layout.uses import stays_in_element
 from ldslint.frontend import ir

@@ -11,8 +11,8 @@ from collections import defaultdict
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from ldslint.fixes.census import census_of, macros_behind
 from ldslint.fixes.layout.bodies import Body
-from ldslint.fixes.layout.census import census_of, macros_behind
 from ldslint.fixes.layout.refusal import Refusal
 from ldslint.frontend import ir
 from ldslint.frontend.outline import Chunk

@@ -34,3 +34,8 @@ def advice(action: str, degree: int, region: Region, layout: Layout, refusal: Re
         size = f"{region.size + layout.added_bytes} bytes" if region.size else f"{share:.2%} more"
         return f"{action}, and have the host pass {size}; that leaves {_left(degree)}"
     return f"{action}, which leaves {_left(degree)}; not done for you, because {refusal}"
+
+
+def no_layout(array: str) -> str:
+    remedy = "let neighbouring work-items touch neighbouring elements"
+    return f"no padding, skew or swizzle of `{array}` gains much; {remedy}"

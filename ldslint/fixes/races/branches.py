@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
 from collections.abc import Sequence
 
 from ldslint.fixes.candidate import Change
 from ldslint.fixes.races import writing
+from ldslint.fixes.races.hoisting import NameClash, hoist
 from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.races.structure import Point, is_braced, token_after
 from ldslint.fixes.races.syntax import changeable_in, is_steady
 from ldslint.fixes.races.writing import Unwritable, text_of
 from ldslint.frontend import ir, types
-from ldslint.frontend.tree import as_written, expressions_in
 from ldslint.source import Span
 
 _OPPOSITES = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
@@ -27,6 +25,7 @@ def split_branch(stage: Stage, at: Point, cuts: Sequence[Point]) -> list[Change]
     branch = at.statement
     if not isinstance(branch, ir.If) or branch.extent.tokens[0].text != "if":
         raise Unwritable
+    writing.refuse_directives(branch.extent.span)
     if not is_braced(at.block):
         return stage.structure.insertion(at.block, {0: []})
     function = stage.structure.functions[at.block]
@@ -70,53 +69,18 @@ def _cut(stage: Stage, at: Point, branch: ir.If, numbers: list[int]) -> list[Cha
     block, stream = branch.then, branch.extent.stream
     if block.labels or not is_braced(block) or not 0 < numbers[0] <= numbers[-1] < len(block.body):
         raise Unwritable
+    if unfolding := writing.unfolded(branch):
+        return unfolding
     indent = writing.indentation(branch.extent.span)
     head = writing.written(stream, branch.extent.first, block.extent.first - 1).text
     starts = [token_after(Point(block, number)) for number in numbers]
-    edits, hoisted = _hoist(stage, branch, starts)
+    try:
+        edits, hoisted = hoist(stage, at.block, branch, starts)
+    except NameClash:
+        return writing.enclosed(branch.extent)
     for start, lines in zip(starts, hoisted[1:], strict=True):
         reopened = ["}", *lines, head + writing.opening_brace(stream, indent)]
         edits.append(writing.insertion(stream, start, reopened, indent))
-    return edits + (
-        stage.structure.insertion(at.block, {at.number: hoisted[0]}) if hoisted[0] else []
-    )
-
-
-def _hoist(stage: Stage, branch: ir.If, starts: list[int]) -> tuple[list[Change], list[list[str]]]:
-    """Declares in front of each piece those of its variables that later pieces use."""
-    block, stream = branch.then, branch.extent.stream
-    declarations = [statement for statement in block.body if isinstance(statement, ir.Declare)]
-    unmoved = changeable_in(branch, stage.structure.functions[block]) | set(block.variables)
-    outside = {t.text for t in (*stream[: block.extent.first], *stream[block.extent.last :])}
-    edits: list[Change] = []
-    hoisted: list[list[str]] = [[] for _ in range(len(starts) + 1)]
-    for declaration in declarations:
-        variable, initial = declaration.variable, declaration.initial
-        piece = bisect_right(starts, declaration.extent.first)
-        later = stream[starts[piece] : block.extent.last] if piece < len(starts) else ()
-        if all(token.text != variable.name for token in later):
-            continue
-        is_listed = sum(d.extent.first == declaration.extent.first for d in declarations) > 1
-        if is_listed or variable.name in outside:
-            raise Unwritable
-        if initial is None or (is_steady(initial, unmoved) and not _divides(initial)):
-            hoisted[piece].append(text_of(declaration.extent).text)
-            edits.append(writing.removal(declaration.extent))
-        else:
-            start = writing.written(stream, declaration.extent.first, variable.extent.last)
-            hoisted[piece].append(f"{_assignable(start.text, variable)} = 0;")
-            edits.append((start, variable.name))
-    return edits, hoisted
-
-
-def _assignable(declaration: str, variable: ir.Variable) -> str:
-    if isinstance(variable.type, types.Array | types.Struct):
-        raise Unwritable
-    target, star, own = declaration.rpartition("*")
-    return target + star + re.sub(r"\bconst\s+", "", own)
-
-
-def _divides(expr: ir.Expr) -> bool:
-    """The branch may be what keeps a divisor from being zero."""
-    divisions = (e for e in expressions_in(expr) if isinstance(e, ir.Binary) and e.op in ("/", "%"))
-    return any(not isinstance(as_written(e.right), ir.Literal) for e in divisions)
+    if hoisted[0]:
+        edits += stage.structure.insertion(at.block, {at.number: hoisted[0]})
+    return edits

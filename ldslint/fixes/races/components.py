@@ -16,17 +16,25 @@ def narrow_store(stage: Stage, access: Access) -> list[Change]:
     place = access.site.node
     if not isinstance(place, ir.Swizzle) or isinstance(place.base, ir.Swizzle):
         raise Unwritable
-    whole, vector = text_of(place.extent), text_of(place.base.extent).text
-    if "->" in whole.text.rpartition(vector)[2]:
-        vector = f"*{vector}"
-    space = "local" if any(t.text == "local" for t in place.extent.stream) else "__local"
-    element = stage.type_name(types.scalar_of(place.type), place.base)
-    pointer = f"({space} {element} *)&{vector}"
+    whole, element = text_of(place.extent), stage.type_name(types.scalar_of(place.type), place.base)
+    space = "local " if any(t.text == "local" for t in place.extent.stream) else "__local "
+    space = space if place.space is types.Space.LOCAL else ""  # it may point elsewhere too
+    pointer = f"({space}{element} *){_address_of(place.base)}"
     if len(place.components) > 1:
         return _store_several(stage, access, place, pointer)
     index = text_of(place.index.extent).text if place.index else place.components[0]
     pointer = pointer.replace("(", "(volatile ", 1) if place.volatile else pointer
     return [(whole, f"({pointer})[{index}]")]
+
+
+def _address_of(vector: ir.Expr) -> str:
+    """As the operand of a cast."""
+    if not isinstance(vector, ir.Deref) or vector.index is not None:
+        return f"&{text_of(vector.extent).text}"
+    pointer = vector.pointer
+    text = text_of(pointer.extent).text
+    is_name = isinstance(pointer, ir.Name) and pointer.extent.tokens[0].use is None
+    return text if is_name else f"({text})"
 
 
 def _store_several(stage: Stage, access: Access, place: ir.Swizzle, pointer: str) -> list[Change]:
@@ -66,8 +74,7 @@ def _value(assignment: ir.Assign, current: str) -> str:
     if by.extent is assignment.extent:  # `++` or `--`
         return f"{current} {value.op} ({types.scalar_of(assignment.type).name})1"
     text = text_of(by.extent).text
-    is_closed = (
-        isinstance(by, ir.Location | ir.Call | ir.Builtin) or by.extent.first == by.extent.last
-    )
+    is_closed = not isinstance(by, ir.Binary | ir.Choose | ir.Assign | ir.Then | ir.Literal)
+    is_closed |= by.extent.first == by.extent.last
     is_closed &= all(token.use is None for token in by.extent.tokens)
     return f"{current} {value.op} {text if is_closed else f'({text})'}"

@@ -10,7 +10,7 @@ from ldslint.source import SourceFile, Span
 LOCAL_FLAG = "CLK_LOCAL_MEM_FENCE"
 
 
-def as_local_barrier(sync: Sync, files: set[SourceFile]) -> list[Change]:
+def as_local_barrier(sync: Sync, files: list[SourceFile]) -> list[Change]:
     """Edits the call where it is spelled, which may be in a macro. Raises `Unwritable`."""
     node = sync.node
     name, opening, *_, closing = node.extent.tokens

@@ -12,19 +12,18 @@ from ldslint.engine.trace import Sync, Trace
 from ldslint.faults.fault import RACES, Fault, span_of
 from ldslint.fixes.candidate import Candidate
 from ldslint.fixes.patch import Patch
+from ldslint.fixes.races.reliance import may_diverge, meets_other_builds
 from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.races.steps import Incurable, Kind, accesses_of, next_step
 from ldslint.fixes.races.writing import removal
-from ldslint.fixes.remedy import Remedy, is_size_guessed
-from ldslint.fixes.trial import Outcome, Trials, is_uniform
+from ldslint.fixes.remedy import Remedy
+from ldslint.fixes.trial import Outcome, Trials
 from ldslint.frontend import ir
 from ldslint.source import Span
 
 _MOST_STEPS = 24
 _MOST_ATTEMPTS = 4
 _MOST_PRUNED = 6
-# Large and prime, so that no test of a local id and no strided loop suits them by chance.
-_AWKWARD_SHAPES = ((1031, 1, 1), (67, 61, 1), (17, 13, 11))
 _WORDS: dict[Kind, tuple[str, str]] = {
     "store": (
         "store a vector's part through a scalar pointer",
@@ -74,8 +73,8 @@ def race_remedies(
     trials: Trials,
 ) -> Iterator[Remedy]:
     """One remedy for all of a kernel's races, so that they can share barriers."""
-    shown = {(d.code, d.place): d for d in diagnostics if d.code in RACES}
-    if not shown or not trials.can_afford(analysis, kernel):
+    shown = {(d.code, d.place): d for d in diagnostics}
+    if not trials.can_afford(analysis, kernel):
         return
     start = _Progress(Stage(analysis, kernel))
     goals: list[tuple[Diagnostic, list[_Ends]]] = []
@@ -90,7 +89,7 @@ def race_remedies(
         progress = _Progress(Stage(analysis, kernel))
         try:
             if goals and _advance(progress, spared, trials):
-                yield from _remedy(progress, goals, analysis, kernel, trials)
+                yield from _remedy(progress, goals, start.stage, trials)
             return
         except Incurable as failure:
             stuck = [progress.ends(race) for race in failure.races]
@@ -140,35 +139,31 @@ def _is_proved(stage: Stage) -> bool:
 def _remedy(
     progress: _Progress,
     goals: Sequence[tuple[Diagnostic, list[_Ends]]],
-    analysis: FileAnalysis,
-    kernel: KernelAnalysis,
+    start: Stage,
     trials: Trials,
 ) -> Iterator[Remedy]:
     left = [progress.ends(race) for race in progress.races]
     cured = [(diagnostic, ends) for diagnostic, ends in goals if not _any_match(ends, left)]
-    outcome = trials.concluded(Outcome(progress.patch, analysis, progress.stage.analysis))
+    outcome = trials.concluded(Outcome(progress.patch, start.analysis, progress.stage.analysis))
     if not cured or outcome is None or trials.harmless(outcome) is None:
         return
     after, origin = progress.stage.kernel, progress.patch.origin
     doubts = [(origin(d.span), origin(d.other)) for d in after.findings.doubts if d.other]
     is_unproved = any(_any_match(ends, doubts) for _, ends in cured)
-    candidate = Candidate(
-        _message(progress.deeds),
-        tuple(progress.patch.changes),
-        is_unsafe=progress.is_unsafe or is_unproved,
-    )
+    is_unsafe = progress.is_unsafe or is_unproved or _may_not_carry_over(start, progress)
+    edits = tuple(progress.patch.changes)
+    candidate = Candidate(_message(progress.deeds), edits, is_unsafe=is_unsafe)
     answers = tuple(diagnostic for diagnostic, _ in cured)
-    yield Remedy(candidate, answers, is_size_guessed(kernel) and _rests_on_size(progress))
+    yield Remedy(candidate, answers)
 
 
-def _rests_on_size(progress: _Progress) -> bool:
-    """Whether a group of another size might part ways at one of the new barriers."""
-    stage = progress.stage
-    if not progress.deeds.keys() & {"barrier", "fence"}:
-        return False
-    trace = stage.launcher.run(_AWKWARD_SHAPES[max(stage.launcher.dimensions, default=0)])
-    new = progress.new_syncs(trace)
-    return trace.cut_short is not None or not all(is_uniform(sync, trace) for sync in new)
+def _may_not_carry_over(start: Stage, progress: _Progress) -> bool:
+    deeds = set(+progress.deeds)
+    if deeds == {"flag"}:
+        return False  # a barrier that orders more does no harm anywhere
+    if meets_other_builds(start, progress.patch):
+        return True
+    return bool(deeds & {"barrier", "fence"}) and may_diverge(progress.stage, progress.new_syncs)
 
 
 def _message(deeds: Counter[Kind]) -> str:

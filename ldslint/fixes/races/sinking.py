@@ -9,9 +9,16 @@ from ldslint.fixes.races import writing
 from ldslint.fixes.races.branches import split_branch
 from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.races.structure import Point
-from ldslint.fixes.races.syntax import changeable_in, is_steady
+from ldslint.fixes.races.syntax import (
+    changeable_in,
+    divides,
+    is_steady,
+    root_variable,
+    variables_in,
+)
 from ldslint.fixes.races.writing import Unwritable, text_of
 from ldslint.frontend import ir
+from ldslint.frontend.tokens import is_name
 from ldslint.frontend.tree import as_written, expressions_in
 from ldslint.source import Span
 
@@ -24,6 +31,7 @@ def sink_branch(stage: Stage, at: Point, inner: Point) -> list[Change]:
     branch = at.statement
     if not isinstance(branch, ir.If) or branch.extent.tokens[0].text != "if":
         raise Unwritable
+    writing.refuse_directives(branch.extent.span)
     changeable = changeable_in(branch, stage.structure.functions[at.block])
     cuts = [point for point in (inner, inner.next) if 0 < point.number < len(point.block.body)]
     if branch.otherwise.body:
@@ -43,23 +51,19 @@ def _into_loop(
 ) -> list[Change]:
     """The two heads change places."""
     match start, loop.body.body:
-        case [ir.Declare(variable=counter, initial=first)], [
-            _,
-            body,
-            _,
-            ir.Evaluate(expr=ir.Assign() as step),
-        ]:
+        case [ir.Declare() as declaration], [_, body, _, ir.Evaluate(expr=ir.Assign() as step)]:
             pass
         case _:
             raise Unwritable
-    others = changeable - {counter}
-    is_counted = (
-        isinstance(step.target, ir.Name)
-        and step.target.variable is counter
-        and all(expr and is_steady(expr, others) for expr in (first, loop.test, step.value))
+    counter, first = declaration.variable, declaration.initial
+    if first is None or loop.test is None or root_variable(step.target) is not counter:
+        raise Unwritable
+    is_counted = all(
+        is_steady(expr, changeable - {counter}) and not divides(expr)
+        for expr in (first, loop.test, step.value)
     )
     is_shadowed = any(token.text == counter.name for token in branch.test.extent.tokens)
-    if not is_counted or is_shadowed or _jumps(body.extent):
+    if not is_counted or is_shadowed or _jumps(body.extent) or _may_stall(branch, first, step):
         raise Unwritable
     stream = branch.extent.stream
     outer = writing.written(stream, branch.extent.first, branch.then.extent.first - 1)
@@ -74,6 +78,15 @@ def _into_loop(
     return [(outer, head), (inner, outer.text)]
 
 
+def _may_stall(branch: ir.If, first: ir.Expr, step: ir.Assign) -> bool:
+    """Whether the branch may be what makes the counter move, as in `i += n` under `lid < n`."""
+    if not variables_in(step.value) <= variables_in(step.target):
+        return True
+    operations = (expr.op for expr in expressions_in(step.value) if isinstance(expr, ir.Binary))
+    multiplies = any(op in ("*", "<<") for op in operations)
+    return multiplies and not variables_in(first).isdisjoint(variables_in(branch.test))
+
+
 def _into_function(
     stage: Stage, branch: ir.If, call: ir.Call, changeable: set[ir.Variable | None]
 ) -> list[Change]:
@@ -84,8 +97,11 @@ def _into_function(
     is_plain = not re.search(r"//|/\*|#", whole.text) and call.extent.tokens[0].use is None
     if not (is_only_call and is_plain) or function.is_kernel or _jumps(body):
         raise Unwritable
-    if not all(is_steady(argument, changeable) for argument in call.arguments):
+    if not all(is_steady(each, changeable) and not divides(each) for each in call.arguments):
         raise Unwritable
+    if stage.census.is_redefined(branch.test.extent.tokens):
+        raise Unwritable
+    writing.refuse_directives(body.span)
     stream, step = body.stream, writing.indent_step(body.stream)
     indent = writing.indentation(body.tokens[0].span) + step
     head = f"if ({_test_in_callee(branch.test, call)}){writing.opening_brace(stream, indent)}"
@@ -102,19 +118,21 @@ def _test_in_callee(test: ir.Expr, call: ir.Call) -> str:
     names = {
         argument.variable: parameter.name
         for argument, parameter in given
-        if isinstance(argument, ir.Name) and argument.type.size <= parameter.type.size
-        if type(argument.type) is type(parameter.type)
+        if isinstance(argument, ir.Name) and argument.type == parameter.type
     }
     span = text_of(test.extent)
     text = span.text
     uses = [expr for expr in expressions_in(test) if isinstance(expr, ir.Name)]
+    calls = [expr for expr in expressions_in(test) if isinstance(expr, ir.Builtin)]
+    explained = {expr.extent.tokens[0] for expr in (*uses, *calls)}
+    if any(is_name(token.text) and token not in explained for token in test.extent.tokens):
+        raise Unwritable  # such as an enumerator, which may mean something else there
     for use in sorted(uses, key=lambda use: -use.extent.first):
         place = text_of(use.extent)
         if use.variable not in names:
             raise Unwritable
-        text = (
-            text[: place.start - span.start] + names[use.variable] + text[place.end - span.start :]
-        )
+        start, end = place.start - span.start, place.end - span.start
+        text = text[:start] + names[use.variable] + text[end:]
     return text
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+from ldslint.fixes.census import Census, census_of
 from ldslint.fixes.patch import Patch
 from ldslint.fixes.races.structure import Structure
 from ldslint.fixes.races.syntax import root_variable
@@ -30,9 +31,13 @@ class Stage:
         kernel = outcome and outcome.kernel(self.kernel.name)
         return Stage(outcome.after, kernel) if outcome and kernel and kernel.trace else None
 
-    @cached_property
-    def files(self) -> set[SourceFile]:
-        return {self.analysis.source, *filter(None, self.analysis.program.dependencies.values())}
+    @property
+    def census(self) -> Census:
+        return census_of(self.analysis.program)
+
+    @property
+    def files(self) -> list[SourceFile]:
+        return self.analysis.program.sources
 
     @cached_property
     def names(self) -> Names:

@@ -133,10 +133,11 @@ class Structure:
         if not is_braced(point.block):
             return self.insertion(point.block, {point.number: [line]})
         stream, at = point.block.extent.stream, token_after(point)
-        if stream[at - 1].text == ":":
-            line = f"; {line}"  # a declaration cannot follow a label
         gap = writing.between(stream, at)
-        return [(Span(gap.source, gap.end, gap.end), line + writing.line_break(stream[at].span))]
+        edits = [(Span(gap.source, gap.end, gap.end), line + writing.line_break(stream[at].span))]
+        if stream[at - 1].text == ":":  # a declaration cannot follow a label
+            edits.insert(0, (Span(gap.source, gap.start, gap.start), ";"))
+        return edits
 
     def is_writable(self, point: Point) -> bool:
         try:
@@ -190,7 +191,7 @@ def uniform_points(launcher: Launcher, shape: Shape, points: Iterable[Point]) ->
                 ir.Evaluate(block.extent, fence),
                 *block.body[number:],
             ]
-        trace = launcher.run(shape)
+        trace = launcher.run_openly(shape)
     finally:
         for block, body in bodies.items():
             block.body = body

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ldslint.frontend import ir, types
 from ldslint.frontend.dialect import PURE_EFFECTS
-from ldslint.frontend.tree import expressions_in, operands
+from ldslint.frontend.tree import as_written, expressions_in, operands
 
 
 def blocks_of(statement: ir.Stmt) -> list[ir.Block]:
@@ -65,3 +65,13 @@ def is_steady(expr: ir.Expr, changeable: set[ir.Variable | None]) -> bool:
         case ir.Builtin() if expr.effect not in PURE_EFFECTS:
             return False
     return all(is_steady(operand, changeable) for operand in inner)
+
+
+def divides(expr: ir.Expr) -> bool:
+    """Whether it may divide by zero, once it leaves the branch around it."""
+    divisions = (e for e in expressions_in(expr) if isinstance(e, ir.Binary) and e.op in ("/", "%"))
+    return any(not isinstance(as_written(e.right), ir.Literal) for e in divisions)
+
+
+def variables_in(expr: ir.Expr) -> set[ir.Variable]:
+    return {each.variable for each in expressions_in(expr) if isinstance(each, ir.Name)}

@@ -34,6 +34,8 @@ def split_statement(stage: Stage, point: Point, value: ir.Expr, store: ir.Expr) 
     is_whole = isinstance(statement, ir.Evaluate) and not isinstance(statement.expr, ir.Then)
     if not is_whole or isinstance(as_written(value), ir.Then):  # no comma may be involved
         raise Unwritable
+    if any(token.use for token in value.extent.tokens):
+        stage.is_unsafe |= not stage.census.is_settled(value.extent.tokens)  # nor is its type
     name = stage.names.fresh("other")
     line = f"{stage.type_name(value.type, store)} {name} = {span.text};"
     return [*stage.structure.preamble(point, line), (span, name)]

@@ -14,6 +14,8 @@ from ldslint.source import Span
 _REST_OF_LINE = re.compile(r"[ \t]*(?://[^\r\n]*(?<!\\)|/\*(?:(?!\*/).)*\*/[ \t]*)?(?=[\r\n])")
 _CONDITIONAL = re.compile(r"(?<=[\r\n])[ \t]*#[ \t]*(if|endif)[^\r\n]*")
 _LINE_START = re.compile(r"(?<=[\r\n])(?=[ \t]*[^\s#])")
+_DIRECTIVE = re.compile(r"[\r\n][ \t]*#(?![ \t]*pragma)")
+_OWN_COMMENT = re.compile(r"[ \t]*(?://.*(?<!\\)|/\*(?:(?!\*/).)*\*/[ \t]*)")
 _DEPTH = {"(": 1, ")": -1}
 
 
@@ -50,6 +52,12 @@ def between(stream: Sequence[Token], at: int) -> Span:
     return Span(after.source, before.end, after.start)
 
 
+def refuse_directives(span: Span) -> None:
+    """Text that a directive hides or redefines cannot be moved, repeated or put in braces."""
+    if _DIRECTIVE.search(span.text):
+        raise Unwritable
+
+
 def indentation(span: Span) -> str:
     """That of the line on which the span starts."""
     line = span.source.line(span.location.row)
@@ -77,6 +85,8 @@ def indent_step(stream: Sequence[Token]) -> str:
 def opening_brace(stream: Sequence[Token], indent: str) -> str:
     """What follows the head of a branch or a loop."""
     braces = [brace for head, brace in pairwise(stream) if (head.text, brace.text) == (")", "{")]
+    # Braces that close on their own line say nothing of the author's style.
+    braces = [brace for brace in braces if _REST_OF_LINE.match(brace.source.text, brace.span.end)]
     is_alone = len(braces) > 1 and starts_line(braces[1].span)
     return f"\n{indent}{{" if is_alone else " {"
 
@@ -112,10 +122,52 @@ def removal(extent: ir.Extent) -> Change:
     ), ""
 
 
+def extraction(extent: ir.Extent) -> tuple[list[str], Change]:
+    """The lines of a statement, with its comments, and the edit that takes them out."""
+    span, gap = text_of(extent), between(extent.stream, extent.first)
+    source, row = span.source, span.location.row
+    rest = _REST_OF_LINE.match(source.text, span.end)
+    if rest is None or not starts_line(span):
+        return [span.text], removal(extent)
+    lines = [(span.text + rest[0]).rstrip()]
+    while row - 1 > gap.location.row and _OWN_COMMENT.fullmatch(source.line(row - 1)):
+        row -= 1
+        lines.insert(0, source.line(row).strip())
+    above = source.text[gap.start : source.line_starts[row - 1]]
+    return lines, (Span(source, gap.start + len(above.rstrip()), rest.end()), "")
+
+
+def unfolded(branch: ir.If) -> list[Change]:
+    """Gives each statement a line of its own, if the branch has one line for itself alone."""
+    block, stream, span = branch.then, branch.extent.stream, branch.extent.span
+    is_one_line = span.location.row == span.end_location.row and starts_line(span)
+    if not is_one_line or branch.otherwise.body or "/*" in span.text:
+        return []
+    outer = indentation(span)
+    starts = dict.fromkeys(statement.extent.first for statement in block.body)
+    edits = [(between(stream, at), f"\n{outer}{indent_step(stream)}") for at in starts]
+    opening = between(stream, block.extent.first), opening_brace(stream, outer).removesuffix("{")
+    return [opening, *edits, (between(stream, block.extent.last), f"\n{outer}")]
+
+
+def enclosed(statement: ir.Extent) -> list[Change]:
+    """Puts a statement in a block of its own."""
+    span, step = text_of(statement), indent_step(statement.stream)
+    start, end = (Span(span.source, at, at) for at in (span.start, span.end))
+    if not starts_line(span):
+        return [(start, "{ "), (end, " }")]
+    return [
+        (start, f"{{{line_break(span)}{step}"),
+        *indented(span, step),
+        (end, line_break(span) + "}"),
+    ]
+
+
 def braced(body: ir.Extent, before: Sequence[str] = (), after: Sequence[str] = ()) -> list[Change]:
     """Puts braces, and these lines, around the single statement of a branch or a loop."""
     stream, span, gap = body.stream, text_of(body), between(body.stream, body.first)
     source, head = gap.source, _head_of(body)
+    refuse_directives(Span(source, gap.start, span.end))
     start, end = Span(source, gap.start, gap.start), Span(source, span.end, span.end)
     if not (starts_line(head) or starts_line(span)) or (not starts_line(span) and gap.text.strip()):
         return [(start, " ".join([" {", *before])), (end, " ".join(["", *after, "}"]))]

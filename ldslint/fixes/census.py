@@ -78,8 +78,8 @@ class WrittenFile:
 
 class Census:
     def __init__(self, program: Program) -> None:
-        sources = [program.source, *filter(None, program.dependencies.values())]
-        self.files = {source: WrittenFile(source) for source in sources}
+        self._predefined = set(program.dialect.predefined(None))
+        self.files = {source: WrittenFile(source) for source in program.sources}
         self.definitions: dict[str, list[Definition]] = defaultdict(list)
         self._users: dict[str, set[str]] = defaultdict(set)
         self._mentions: dict[str, list[Token]] = defaultdict(list)
@@ -101,6 +101,19 @@ class Census:
     def is_taken(self, name: str) -> bool:
         return any(name in table for table in (self.definitions, self._users, self._mentions))
 
+    def has_conditional(self, span: Span) -> bool:
+        return "endif" in self.files[span.source].directives_in(span)
+
+    def macros_at(self, span: Span) -> list[str]:
+        """Those in whose definitions it lies."""
+        file = self.files.get(span.source)
+        return [each.name for each in file.definitions if each.span.holds(span)] if file else []
+
+    def is_redefined(self, tokens: Iterable[Token]) -> bool:
+        """Whether their text may mean something else in another place."""
+        definitions = (self.definitions.get(macro, ()) for macro in macros_behind(tokens))
+        return any(len(each) > 1 for each in definitions)
+
     def hidden(self, name: str, within: Span | None = None) -> Iterator[Token]:
         """Mentions of it, also through macros, that another build may compile differently."""
         names = [name]
@@ -119,6 +132,10 @@ class Census:
         at = file.index(name.start)
         before = (file.tokens[n].text for n in range(at - 1, -1, -1))
         if next((text for text in before if text != "("), "") == "&":
+            return False
+        if any(self.definitions.get(caller) for caller in _callers(file.tokens, at)):
+            return False  # a macro may take its argument's address
+        if _is_declared(file.tokens, at):
             return False
         if [token.text for token in file.tokens[at + 1 : at + 4]] == ["[", "0", "]"]:
             return False  # `name[0][i]` may walk across the rows
@@ -148,7 +165,7 @@ class Census:
         return all(
             (definitions := self.definitions.get(macro))
             and not any(each.is_conditional for each in definitions)
-            for macro in macros_behind(tokens)
+            for macro in macros_behind(tokens) - self._predefined
         )
 
 
@@ -159,6 +176,24 @@ def census_of(program: Program) -> Census:
     if program not in _known:
         _known[program] = Census(program)
     return _known[program]
+
+
+def _is_declared(tokens: list[Token], at: int) -> bool:
+    """Whether a type stands before the name, or a comma outside all brackets."""
+    before = tokens[at - 1].text
+    if before == ",":
+        return not any(_callers(tokens, at))
+    return is_name(before) and before not in ("return", "else", "do")
+
+
+def _callers(tokens: list[Token], at: int) -> Iterator[str]:
+    """What stands before each parenthesis that is open here."""
+    depth = 0
+    while (at := at - 1) > 0 and tokens[at].text not in (";", "{", "}"):
+        depth += (tokens[at].text == ")") - (tokens[at].text == "(")
+        if depth < 0:
+            depth = 0
+            yield tokens[at - 1].text
 
 
 def origins(token: Token) -> list[Token]:

@@ -1,0 +1,105 @@
+"""Moves declarations out of a branch that is cut, so that its later pieces still see them."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from itertools import groupby
+
+from ldslint.fixes.candidate import Change
+from ldslint.fixes.races import writing
+from ldslint.fixes.races.stage import Stage
+from ldslint.fixes.races.syntax import changeable_in, divides, is_steady, root_variable
+from ldslint.fixes.races.writing import Unwritable, text_of
+from ldslint.frontend import ir, types
+from ldslint.frontend.tokens import Token
+from ldslint.frontend.tree import as_written, expressions_in, walk
+
+
+class NameClash(Exception):
+    """A variable's name is in use around the branch, which first needs a scope of its own."""
+
+
+def hoist(
+    stage: Stage, around: ir.Block, branch: ir.If, starts: list[int]
+) -> tuple[list[Change], list[list[str]]]:
+    """The edits inside the branch, and the lines that go in front of each piece.
+
+    `starts` has the first token of each piece but the first. Raises `Unwritable`
+    or `NameClash`.
+    """
+    block, stream = branch.then, branch.extent.stream
+    function = stage.structure.functions[block]
+    unmoved = changeable_in(branch, function) | set(block.variables)
+    declarations = (statement for statement in block.body if isinstance(statement, ir.Declare))
+    pointed_at = _pointed_at(block)
+    neighbours = _words(stream, around.extent.first, branch.extent.first)
+    neighbours |= _words(stream, branch.extent.last, around.extent.last)
+    if around.extent.last == function.whole.last:
+        neighbours |= {parameter.name for parameter in function.parameters}
+    edits: list[Change] = []
+    hoisted: list[list[str]] = [[] for _ in range(len(starts) + 1)]
+    for first, group in groupby(declarations, lambda declaration: declaration.extent.first):
+        listed, piece = list(group), bisect_right(starts, first)
+        if piece == len(starts):
+            break
+        variables = [declaration.variable for declaration in listed]
+        if not pointed_at.isdisjoint(variables):
+            raise Unwritable  # its life would end at the cut, and a pointer to it might not
+        names = {variable.name for variable in variables}
+        if names.isdisjoint(_words(stream, starts[piece], block.extent.last)):
+            continue
+        if names & _words(stream, branch.extent.first, first):
+            raise Unwritable  # it would capture another meaning of its name
+        if names & neighbours:
+            raise NameClash
+        lines, edit = _moved(listed, unmoved)
+        hoisted[piece] += lines
+        edits.append(edit)
+    return edits, hoisted
+
+
+def _words(stream: Sequence[Token], first: int, end: int) -> set[str]:
+    return {token.text for token in stream[first:end]}
+
+
+def _pointed_at(block: ir.Block) -> set[ir.Variable | None]:
+    """The variables whose address is stored somewhere."""
+    stored: list[ir.Expr] = []
+    for node in walk(block):
+        value = node.value if isinstance(node, ir.Assign) else None
+        value = node.initial if isinstance(node, ir.Declare) else value
+        if value and isinstance(value.type, types.Pointer | types.Struct | types.Array):
+            stored += expressions_in(value)
+    return {root_variable(expr) for expr in stored if isinstance(expr, ir.AddressOf)}
+
+
+def _moved(
+    listed: Sequence[ir.Declare], unmoved: set[ir.Variable | None]
+) -> tuple[list[str], Change]:
+    """One declaration goes whole if that changes no value; else its assignments stay behind."""
+    extent, first = listed[0].extent, listed[0].variable
+    values = [(each.variable, each.initial) for each in listed if each.initial]
+    if all(is_steady(value, unmoved) and not divides(value) for _, value in values):
+        return writing.extraction(extent)
+    is_braced = any(token.text == "{" for token in extent.tokens)  # no assignment can be
+    if is_braced or any(isinstance(d.variable.type, types.Array | types.Struct) for d in listed):
+        raise Unwritable
+    start = writing.written(extent.stream, extent.first, first.extent.last)
+    target, star, own = start.text.rpartition("*")
+    head = target + star + re.sub(r"\bconst\s+", "", own)
+    if len(listed) == 1:
+        return [f"{head} = 0;"], (start, first.name)
+    whole = text_of(extent)
+    if any(isinstance(each.variable.type, types.Pointer) for each in listed):
+        raise Unwritable
+    others = "".join(f", {each.variable.name} = 0" for each in listed[1:])
+    assignments = (f"{variable.name} = {_initial_text(value)};" for variable, value in values)
+    return [f"{head} = 0{others};"], (whole, writing.line_break(whole).join(assignments))
+
+
+def _initial_text(value: ir.Expr) -> str:
+    if isinstance(as_written(value), ir.Then):
+        raise Unwritable
+    return text_of(value.extent).text

@@ -1,0 +1,55 @@
+"""Whether a fix for races, which suits this build and launch, might not suit another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from ldslint.engine.trace import Sync, Trace
+from ldslint.fixes.census import census_of, macros_behind
+from ldslint.fixes.patch import Patch
+from ldslint.fixes.races.stage import Stage
+from ldslint.fixes.remedy import is_size_guessed
+from ldslint.fixes.trial import is_uniform
+from ldslint.frontend.outline import Chunk
+
+# Large and prime, so that no test of a local id and no strided loop suits them by chance.
+_AWKWARD_SHAPES = ((1031, 1, 1), (67, 61, 1), (17, 13, 11))
+
+
+def may_diverge(stage: Stage, new_syncs: Callable[[Trace], Iterator[Sync]]) -> bool:
+    """Whether the group reaches a new barrier only thanks to values that may change."""
+    launcher, launch = stage.launcher, stage.trace.launch
+    census = census_of(launcher.program)
+    tokens = (token for chunk in _functions(stage) for token in chunk.tokens)
+    if is_size_guessed(stage.kernel) or not census.is_settled(tokens):
+        shape = _AWKWARD_SHAPES[max(launcher.dimensions, default=0)]
+    elif launch.args or launch.num_groups or stage.trace.uses_sub_groups:
+        shape = launch.local_size
+    else:
+        return False
+    trace = launcher.run_openly(shape)
+    return trace.cut_short is not None or not all(is_uniform(s, trace) for s in new_syncs(trace))
+
+
+def meets_other_builds(start: Stage, patch: Patch) -> bool:
+    """Whether `#if` changes a function on the way to an edit, or hides another way there."""
+    program = start.launcher.program
+    census, spans = census_of(program), [span for span, _ in patch.changes]
+    macros = {name for span in spans for name in census.macros_at(span)}
+    functions = _functions(start)
+    edited = {chunk for chunk in functions if any(map(chunk.span.holds, spans))}
+    edited |= {chunk for chunk in functions if _uses(chunk, macros)}
+    outline = program.syntax.outline
+    callers = [chunk for chunk in functions if not edited.isdisjoint(outline.reach(chunk))]
+    names = [*macros, *(chunk.name.text for chunk in callers if chunk is not start.launcher.chunk)]
+    is_hidden = any(census.has_rivals(name) or any(census.hidden(name)) for name in names)
+    return is_hidden or any(census.has_conditional(chunk.span) for chunk in callers)
+
+
+def _functions(stage: Stage) -> list[Chunk]:
+    reached = stage.launcher.program.syntax.outline.reach(stage.launcher.chunk)
+    return [chunk for chunk in reached if chunk.body is not None]
+
+
+def _uses(chunk: Chunk, macros: set[str]) -> bool:
+    return bool(macros) and not macros.isdisjoint(macros_behind(chunk.tokens))
