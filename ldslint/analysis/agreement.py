@@ -61,7 +61,8 @@ def _compare_shapes(inference: Inference, trace: Trace, findings: Findings) -> N
     if any(_overruns_by_id(fault) for fault in findings.faults):
         inference.doubt_best()
     found = {trace: findings.faults}
-    found |= {r: search(r).faults for r in inference.rivals(thoroughly=bool(findings.faults))}
+    for rival in inference.rivals(thoroughly=bool(findings.faults)):
+        found[rival] = search(rival, misfits_alone=bool(findings.faults)).faults
     if not _has_misfit(findings.faults):
         found = {each: faults for each, faults in found.items() if not _has_misfit(faults)}
     shown: dict[object, list[Fault]] = {}  # each fault, as the shapes that have it show it

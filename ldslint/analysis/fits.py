@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from ldslint.engine.footprints import Footprint, Sample
+from ldslint.engine.guards import Guard
 from ldslint.engine.terms import (
     ARGUMENT,
     DATA,
@@ -29,6 +33,8 @@ from ldslint.frontend.types import Array
 FULL = 0.85  # of the declared bytes; the rest may be padding
 _TRACKED_BYTES = 1 << 18
 _LARGE = 4096
+_WIDEST = 128  # bytes of one access that are marked
+_FAR = 1 << 40
 
 
 @dataclass(frozen=True)
@@ -61,11 +67,32 @@ def _bounds_an_id(test: Term) -> bool:
     return has_id and bool(test.kinds & (ARGUMENT | DATA | INEXACT)) and not test.kinds & GROUP
 
 
-def _is_up_to_host(access: Access) -> bool:
-    """Whether a count decides if it happens, so that the large sample proves nothing."""
-    tests = subterms([c for c in access.guard.conditions if c.varying], lambda t: not is_leaf(t))
-    is_counted = any(t.op in ("ge", "eq") and _bounds_an_id(t) for t in tests)
-    return is_counted or access.is_in_late_iteration
+def _is_counted(guard: Guard) -> bool:
+    """Whether a count decides who passes it, so that the large sample proves nothing."""
+    tests = subterms([c for c in guard.conditions if c.varying], lambda t: not is_leaf(t))
+    return any(test.op in ("ge", "eq") and _bounds_an_id(test) for test in tests)
+
+
+def _is_plain(access: Access) -> bool:
+    return not kinds_of(access.address) & (ARGUMENT | DATA)
+
+
+def _families(trace: Trace) -> Iterable[dict[int, Access]]:
+    """Accesses that differ only in the constant of their addresses, by that constant."""
+    families: dict[object, dict[int, Access]] = defaultdict(dict)
+    seen: set[object] = set()
+    for access in trace.accesses:
+        site = access.site
+        key = site.op, site.region, access.address, access.guard
+        if key not in seen:
+            seen.add(key)
+            constant, terms = linear(access.address)
+            loops = access.general_loops, access.is_in_late_iteration
+            if _is_plain(access):
+                families[site, tuple(terms), access.guard, loops][constant] = access
+            elif site not in families:  # one execution tells all that can be told
+                families[site][constant] = access
+    return families.values()
 
 
 class _Measurement:
@@ -76,80 +103,74 @@ class _Measurement:
         self._read: dict[Region, Lanes] = {}
         self._written: dict[Region, Lanes] = {}
         self._written_anywhere = {copy.region for copy in trace.copies if copy.op == "store"}
-        self._owners: dict[tuple[Region, int], dict[int, int]] = {}
-        self._tried: set[Site] = set()
+        self._owners: dict[tuple[Region, int], dict[int, int]] = defaultdict(dict)
+        self._is_counted = cache(_is_counted)
 
     def fit(self) -> Fit:
-        distinct = {
-            (a.site.op, a.site.region, a.address, a.guard): a for a in self._trace.accesses[::-1]
-        }
-        for access in sorted(distinct.values(), key=lambda access: access.index):
-            self._add(access)
+        for family in _families(self._trace):
+            self._add(family)
         known = {r: marks for r, marks in self._written.items() if r not in self._written_anywhere}
         reads_unwritten = any(
-            (marks & ~known.get(region, np.False_)).any()
+            (marks > known.get(region, np.False_)).any()
             for region, marks in self._read.items()
             if region not in self._written_anywhere
         )
-        sized = [
-            r
-            for r in self._trace.regions_in_use
-            if r.size and (r.is_argument or isinstance(r.type, Array))
-        ]
-        fills = [known[region].mean() if region in known else 1.0 for region in sized]
+        arrays = (r for r in self._trace.known_sizes if r.is_argument or isinstance(r.type, Array))
+        fills = [np.count_nonzero(known[r]) / len(known[r]) if r in known else 1.0 for r in arrays]
         misfits = self._is_outside + self._collides + reads_unwritten
-        return Fit(self._trace, misfits, float(np.mean(fills or 1.0)))
+        return Fit(self._trace, misfits, sum(fills) / len(fills) if fills else 1.0)
 
-    def _add(self, access: Access) -> None:
-        site, kinds = access.site, kinds_of(access.address)
-        region, is_plain = site.region, not kinds & (ARGUMENT | DATA)
-        if not is_plain and site.op != "load":
-            self._written_anywhere.add(region)
-        if not is_plain and site in self._tried:
-            return
-        self._tried.add(site)
+    def _add(self, family: dict[int, Access]) -> None:
+        (start, access), *_ = family.items()
+        site, is_plain = access.site, _is_plain(access)
         footprint = self._sample.footprint(access)
-        certain = footprint.surely & ~footprint.is_open
-        if site.op == "store" and site.vector is None and not kinds & DATA:
-            self._note_owners(access, footprint.address, certain)
-        possible = footprint.maybe & ~footprint.is_open
-        if _is_up_to_host(access):
-            certain = possible = np.zeros_like(certain)
-        elif any(c.kinds & DATA and not c.kinds & LOCAL_DATA for c in access.guard.conditions):
-            possible = self._any_data.footprint(access).maybe & ~footprint.is_open
-        is_least = is_plain or all(
-            t.varying or not t.kinds & (ARGUMENT | DATA) for t in leaves(access.address)
-        )
-        if region.size and is_least:
-            beyond = (footprint.address + site.width > region.size) | (
-                is_plain & (footprint.address < 0)
-            )
-            self._is_outside |= bool((beyond & possible).any())
-        if is_plain:
-            self._mark(access, footprint, certain)
+        address, is_known = footprint.address, ~footprint.is_open
+        shifts = np.array([max(min(at - start, _FAR), -_FAR) for at in family])
+        if site.op != "load" and not (is_plain and is_known.all() and footprint.is_complete):
+            self._written_anywhere.add(site.region)
+        if site.op == "store" and site.vector is None and not kinds_of(access.address) & DATA:
+            for member, shift in zip(family.values(), shifts, strict=True):
+                self._note_owners(member, address, shift, footprint.surely & is_known)
+        is_up_to_host = access.is_in_late_iteration or self._is_counted(access.guard)
+        if site.region.size and not is_up_to_host and not self._is_outside:
+            self._is_outside = self._leaves(access, footprint, shifts, site.region.size)
+        if is_plain and site.op != "load":
+            _mark(self._written, site, address[footprint.maybe & is_known], shifts)
+        elif is_plain and not is_up_to_host:
+            _mark(self._read, site, address[footprint.surely & is_known], shifts)
 
-    def _note_owners(self, access: Access, address: Lanes, active: Lanes) -> None:
+    def _leaves(self, access: Access, footprint: Footprint, shifts: Lanes, size: int) -> bool:
+        unknowns = () if _is_plain(access) else leaves(access.address)
+        if any(not term.varying and term.kinds & (ARGUMENT | DATA) for term in unknowns):
+            return False  # the sample's large value may be to blame
+        maybe = footprint.maybe
+        if any(c.kinds & DATA and not c.kinds & LOCAL_DATA for c in access.guard.conditions):
+            maybe = self._any_data.footprint(access).maybe
+        reached = footprint.address[maybe & ~footprint.is_open]
+        if not len(reached):
+            return False
+        is_below = _is_plain(access) and reached.min() + shifts.min() < 0
+        return bool(is_below or reached.max() + shifts.max() + access.site.width > size)
+
+    def _note_owners(self, access: Access, address: Lanes, shift: int, active: Lanes) -> None:
         """Whether two work-items store their own values to one address. The first stores tell."""
         items = address.shape[-1]
-        owners = self._owners.setdefault((access.site.region, next(iter(access.intervals))), {})
+        owners = self._owners[access.site.region, next(iter(access.intervals))]
         if self._collides or len(owners) >= 4 * items or not is_varying(access.value or 0):
             return
-        for addresses, is_active in zip(
-            *(a.reshape(-1, items)[:2] for a in (address, active)), strict=True
-        ):
-            stores = zip(
-                np.flatnonzero(is_active).tolist(), addresses[is_active].tolist(), strict=True
-            )
-            self._collides |= any(owners.setdefault(at, item) != item for item, at in stores)
+        rows = (each.reshape(-1, items)[:2] for each in (address, active))
+        for addresses, is_active in zip(*rows, strict=True):
+            storers = np.flatnonzero(is_active).tolist()
+            places = (addresses[is_active] + shift).tolist()
+            self._collides |= list(map(owners.setdefault, places, storers)) != storers
 
-    def _mark(self, access: Access, footprint: Footprint, certain: Lanes) -> None:
-        site, is_load = access.site, access.site.op == "load"
-        if not is_load and (footprint.is_open.any() or not footprint.is_complete):
-            self._written_anywhere.add(site.region)
-        size = min(site.region.size or _TRACKED_BYTES, _TRACKED_BYTES)
-        starts = footprint.address[certain if is_load else footprint.maybe & ~footprint.is_open]
-        starts = starts[(starts >= 0) & (starts + site.width <= size)]
-        table = self._read if is_load else self._written
-        if site.region not in table:
-            table[site.region] = np.zeros(size, bool)
-        table[site.region][starts[:, None] + np.arange(min(site.width, 128))] = True
+
+def _mark(table: dict[Region, Lanes], site: Site, addresses: Lanes, shifts: Lanes) -> None:
+    size = min(site.region.size or _TRACKED_BYTES, _TRACKED_BYTES)
+    if site.region not in table:
+        table[site.region] = np.zeros(size, bool)
+    starts = np.add.outer(shifts, addresses).ravel()
+    starts = starts[(starts >= 0) & (starts <= size - site.width)]
+    marks = table[site.region]
+    for offset in range(min(site.width, _WIDEST)):
+        marks[offset:][starts] = True

@@ -122,13 +122,16 @@ class Algebra:
         """The constant plus each value times its factor."""
         total: dict[Term, int] = {}
         for value, factor in parts:
-            inner, terms = linear(value)
-            constant += inner * factor
-            for term, coefficient in terms:
-                total[term] = total.get(term, 0) + coefficient * factor
-        kept = [term for term in total if total[term]]
-        kept.sort(key=_AGE)
-        return self._sum(constant, tuple(kept), tuple([total[term] for term in kept]))
+            if isinstance(value, int):
+                constant += value * factor
+            elif value.op != "sum":
+                total[value] = total.get(value, 0) + factor
+            else:
+                constant += value.data[0] * factor
+                for term, coefficient in zip(value.args, value.data[1], strict=False):
+                    total[term] = total.get(term, 0) + coefficient * factor
+        kept = tuple(sorted(filter(total.get, total), key=_AGE))
+        return self._sum(constant, kept, tuple(map(total.__getitem__, kept)))
 
     def _sum(self, constant: int, args: tuple[Term, ...], coefficients: tuple[int, ...]) -> Value:
         if not args:
@@ -139,7 +142,7 @@ class Algebra:
         found = self.terms.get((args, data))
         if found is None:
             lo = hi = constant
-            for term, coefficient in zip(args, coefficients, strict=True):
+            for term, coefficient in zip(args, coefficients, strict=False):
                 lo += coefficient * (term.lo if coefficient > 0 else term.hi)
                 hi += coefficient * (term.hi if coefficient > 0 else term.lo)
             found = self.terms[args, data] = self._new("sum", args, data, (lo, hi))
@@ -152,8 +155,10 @@ class Algebra:
             return self.combine(0, ((a, 1), (b, 1)))
         if isinstance(a, int):
             return a + b
+        if not b:
+            return a
         if a.op == "sum":
-            return self._sum(a.data[0] + b, a.term_args, a.data[1])
+            return self._sum(a.data[0] + b, a.args, a.data[1])
         return self._sum(b, (a,), (1,))
 
     def sub(self, a: Value, b: Value) -> Value:
@@ -163,7 +168,7 @@ class Algebra:
         if isinstance(a, int) or not factor:
             return a * factor if isinstance(a, int) else 0
         if a.op == "sum":
-            return self._sum(a.data[0] * factor, a.term_args, tuple(c * factor for c in a.data[1]))
+            return self._sum(a.data[0] * factor, a.args, tuple([c * factor for c in a.data[1]]))
         return self._sum(0, (a,), (factor,))
 
     def _split(self, value: Value) -> tuple[Value, Value, Value]:

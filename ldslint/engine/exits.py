@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ldslint.engine.algebra import content
 from ldslint.engine.guards import Guard
@@ -50,7 +50,7 @@ class Exits:
     def _outside(self, held: Held, varying: bool) -> Held:
         if isinstance(held, Pointer):
             which, offset = self._freed(held.which, varying), self._freed(held.offset, varying)
-            return replace(held, which=which, offset=offset)
+            return held._replace(which=which, offset=offset)
         if not isinstance(held, Aggregate):
             return self._freed(held, varying)
         cells = {

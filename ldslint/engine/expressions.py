@@ -62,9 +62,10 @@ class Evaluator:
         return machine.named(node.name, ARGUMENT | MISSING, range_of(node.type))
 
     def _name(self, node: ir.Name) -> Held:
-        if node.space is Space.PRIVATE:
-            return self.memory.variable(node.variable)
-        return self._read(node)
+        if node.space is not Space.PRIVATE:
+            return self._read(node)
+        held = self._machine.state.variables.get(node.variable)
+        return self.memory.variable(node.variable) if held is None else held
 
     def _address(self, node: ir.Expr) -> Pointer:
         values = self._values
@@ -164,7 +165,9 @@ class Evaluator:
         if isinstance(node, ir.Swizzle) and node.space is Space.PRIVATE:
             vector, write = self._open(node.base, reads=True, is_update=False)
             return self._pick(node, vector), lambda value: write(self._insert(node, vector, value))
-        reference = self._reference(node)._replace(is_update=is_update)
+        reference = self._reference(node)
+        if is_update:
+            reference = reference._replace(is_update=True)
         if isinstance(node, ir.Swizzle) and not self._is_recorded(reference.pointer):
             whole = _whole_vector(reference)
             vector = memory.load(whole)
@@ -219,6 +222,8 @@ class Evaluator:
 
     def _combine(self, node: ir.Binary, left: Held, right: Held) -> Held:
         operators, first, second = self.operators, node.left.type, node.right.type
+        if isinstance(first, types.Integer) and isinstance(second, types.Integer):
+            return operators.on_scalars(node.op, left, right, first)
         if isinstance(node.type, types.Pointer):
             size = node.type.target.size
             return operators.step(left, right, second, -size if node.op == "-" else size)

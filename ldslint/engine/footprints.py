@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ldslint.engine.guards import mask_lanes
 from ldslint.engine.terms import Lanes, Term, is_counter
 from ldslint.engine.trace import Access, Event, LoopRun, Trace
 from ldslint.engine.valuation import Valuation
@@ -66,12 +67,16 @@ class Sample:
     def footprint(self, access: Access) -> Footprint:
         valuation, axes = self._for(access)
         address, is_open = valuation.partial(access.address)
-        if isinstance(address, int) or address.dtype == object:
+        if isinstance(address, int):
+            address = np.full(self._items, max(min(address, _FAR), -_FAR))
+        elif address.dtype == object:
             wide = np.atleast_1d(np.asarray(address, dtype=object))
             address = np.clip(wide, -_FAR, _FAR).astype(np.int64)
-        address, is_open, surely, maybe = np.broadcast_arrays(
-            address, is_open, *valuation.active(access.guard)
-        )
+        surely, maybe = valuation.active(access.guard)
+        if not is_open.ndim:
+            is_open = mask_lanes(-int(is_open), self._items)
+        if not address.shape == is_open.shape == surely.shape == maybe.shape:
+            address, is_open, surely, maybe = np.broadcast_arrays(address, is_open, surely, maybe)
         is_complete = True
         for counter, values in axes.items():
             moves = values.ndim <= address.ndim and address.shape[-values.ndim] > 1

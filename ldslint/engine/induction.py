@@ -75,7 +75,7 @@ def _loosened(
     return _Bounded.around(machine, of, [start, *seen])
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class _Constant:
     machine: Machine
     type: Type
@@ -90,7 +90,7 @@ class _Constant:
         return learn(self.machine, self.type, before, [before, before, after])
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class _Stepping:
     machine: Machine
     type: Type
@@ -110,7 +110,7 @@ class _Stepping:
         return _loosened(self.machine, self.type, self.start, [], [self.step, step])
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class _Alternating:
     """`p ^= 1`, or swapped buffers. The loop checks it for an even and for an odd `k`."""
 
@@ -135,7 +135,7 @@ class _Alternating:
         return _Bounded.around(self.machine, self.type, [self.even, self.odd])
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class _Drifting:
     """Its start, plus some multiple of `stride`."""
 
@@ -166,7 +166,7 @@ class _Drifting:
         return self if weaker == self else weaker
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class _Bounded:
     machine: Machine
     type: Type
@@ -203,7 +203,7 @@ class _Bounded:
         return self if weaker == self else weaker
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class _Pointing:
     machine: Machine
     like: Pointer  # has all the regions
@@ -218,8 +218,8 @@ class _Pointing:
 
     def at(self, k: Value) -> Held:
         as_value = self.machine.values.as_value
-        return replace(
-            self.like, which=as_value(self.which.at(k)), offset=as_value(self.offset.at(k))
+        return self.like._replace(
+            which=as_value(self.which.at(k)), offset=as_value(self.offset.at(k))
         )
 
     def revised(self, k: Value, before: Held, after: Held) -> Plan:
@@ -234,10 +234,10 @@ class _Pointing:
 def _with_regions(pointer: Pointer, others: list[Pointer]) -> Pointer:
     everyone = [pointer, *others]
     regions = tuple(dict.fromkeys(region for one in everyone for region in one.regions))
-    return replace(pointer, regions=regions, may_be_wild=any(one.may_be_wild for one in everyone))
+    return pointer._replace(regions=regions, may_be_wild=any(one.may_be_wild for one in everyone))
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class _Cells:
     """A plan for each cell that it has at the start. All other bytes may be anything."""
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ldslint.engine.terms import Lanes, Term, Value, bounds
+from ldslint.engine.terms import Lanes, Term, Value
 
 
 def _nonzero(divisor: Any) -> Any:
@@ -52,8 +52,9 @@ _INT64 = 1 << 62
 
 
 def is_wide(value: Value) -> bool:
-    lo, hi = bounds(value)
-    return lo < -_INT64 or hi > _INT64
+    if isinstance(value, int):
+        return abs(value) > _INT64
+    return value.lo < -_INT64 or value.hi > _INT64
 
 
 def _stays_narrow(term: Term, operands: list[Any]) -> bool:

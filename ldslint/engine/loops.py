@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from ldslint.engine.general import GeneralIterations
 from ldslint.engine.guards import mask_lanes
 from ldslint.engine.state import State
@@ -93,12 +91,15 @@ class LoopRunner:
 
     def _iterations_left(self) -> int | None:
         """An estimate, where the two sides of the test close in at a steady pace."""
-        if any(map(kinds_of, self._differences)):
+        algebra, (first, second, third) = self._machine.algebra, self._differences
+        if kinds_of(first) or kinds_of(second) or kinds_of(third):
             return None
-        algebra = self._machine.algebra
+        if isinstance(first, int) and isinstance(second, int) and isinstance(third, int):
+            pace = third - second
+            return abs(third) // abs(pace) if pace and second - first == pace else None
         active = mask_lanes(self._machine.state.guard.mask, algebra.items)
-        first, second, third = (algebra.lanes(value)[active] for value in self._differences)
-        pace = third - second
-        if not np.all(pace) or np.any(second - first != pace):
+        before, last, now = (algebra.lanes(value)[active] for value in self._differences)
+        paces = now - last
+        if not paces.all() or (last - before != paces).any():
             return None
-        return int(np.max(abs(third) // abs(pace)))
+        return int((abs(now) // abs(paces)).max())

@@ -84,6 +84,9 @@ class Memory:
         if pointer.may_be_wild and reference.space in (Space.LOCAL, Space.GENERIC):
             machine.gap(reference.node, "this pointer could not be followed", hides_effects=True)
         for region in pointer.regions:
+            if pointer.which == region.number and machine.state.guard.mask:
+                yield region, 1, machine.state.guard
+                continue
             is_it = machine.algebra.is_zero(machine.algebra.add(pointer.which, -region.number))
             guard = machine.paths.narrow(machine.state.guard, is_it)
             if guard.mask:

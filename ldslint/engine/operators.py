@@ -92,13 +92,16 @@ class Operators:
             op, lambda v: scalars.binary("-", -(op == "~"), v, element), [(held, of)], of
         )
 
+    def on_scalars(self, op: str, a: Held, b: Held, of: Type) -> Value:
+        left, right = self._values.as_value(a), self._values.as_value(b)
+        if op in literals.COMPARISONS:
+            return self._scalars.compare(op, left, right, of)
+        return self._scalars.binary(op, left, right, of)
+
     def binary(self, op: str, a: Held, b: Held, operands: Type, of: Type) -> Held:
         scalars, element = self._scalars, types.scalar_of(operands)
         if not isinstance(of, Vector):
-            left, right = self._values.as_value(a), self._values.as_value(b)
-            if op in literals.COMPARISONS:
-                return scalars.compare(op, left, right, element)
-            return scalars.binary(op, left, right, element)
+            return self.on_scalars(op, a, b, element)
 
         def component(left: Value, right: Value) -> Value:
             if op in ("&&", "||"):

@@ -147,7 +147,7 @@ class Scalars:
             b = self.algebra.mod(b, integer.bits)
         if isinstance(a, int) and isinstance(b, int):
             return self.wrap(literals.BINARY[op](a, b), integer)
-        if any(isinstance(v, Term) and v.kinds and v.depth > _DEEPEST for v in (a, b)):
+        if _is_deep(a) or _is_deep(b):
             if op != "&" or not isinstance(b, int):
                 return self.opaque(op, (a, b, self._unfollowed), of)
         result = self._integer_binary(op, a, b, integer)
@@ -236,6 +236,10 @@ class Scalars:
             if results[term] is None:
                 return None
         return results[value]
+
+
+def _is_deep(value: Value) -> bool:
+    return isinstance(value, Term) and value.depth > _DEEPEST and value.kinds != 0
 
 
 def _real_result(term: Term, operands: list[Any]) -> Any:

@@ -52,15 +52,17 @@ class Executor:
 
     def _is_entered(self, node: ir.Stmt) -> bool:
         """Whether a path has jumped to a label in it."""
-        if isinstance(node, ir.If):
-            return self._is_entered(node.then) or self._is_entered(node.otherwise)
         pending = self.machine.pending
-        return node in pending or (
-            isinstance(node, ir.Block) and not node.labels.isdisjoint(pending)
-        )
+        if pending and isinstance(node, ir.If):
+            return self._is_entered(node.then) or self._is_entered(node.otherwise)
+        if isinstance(node, ir.Block):
+            return not node.labels.isdisjoint(pending)
+        return node in pending
 
     def _block(self, node: ir.Block) -> None:
         machine = self.machine
+        if not node.body:
+            return
         guard = machine.state.guard
         can_restore = bool(node.labels) and not self._is_entered(node)
         escapes = machine.escapes() if can_restore else 0

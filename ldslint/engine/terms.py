@@ -16,7 +16,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias, TypeGuard, cast
+from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 from numpy.typing import NDArray
 
@@ -59,7 +59,7 @@ class Term:
                  "varying")  # fmt: skip
 
     op: str
-    args: tuple[Value, ...]
+    args: tuple[Any, ...]  # of `Value`; those of a `sum` or an `all` are never plain integers
     data: Any
     number: int  # rises with age, so that sorting by it puts operands first
     lo: int
@@ -69,11 +69,6 @@ class Term:
     newest: int  # the number of the youngest unknown in it
     depth: int
     lanes: Lanes | None  # a cache, where `kinds` is 0
-
-    @property
-    def term_args(self) -> tuple[Term, ...]:
-        """Of a `sum` or an `all`, whose normal forms hold no plain integers."""
-        return cast("tuple[Term, ...]", self.args)
 
     def nearest(self, value: int) -> int:
         """The value within its bounds that is nearest to this one."""
@@ -122,7 +117,7 @@ def linear(value: Value) -> tuple[int, Iterable[tuple[Term, int]]]:
     if isinstance(value, int):
         return value, ()
     if value.op == "sum":
-        return value.data[0], zip(value.term_args, value.data[1], strict=True)
+        return value.data[0], zip(value.args, value.data[1], strict=False)
     return 0, ((value, 1),)
 
 

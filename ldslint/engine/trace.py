@@ -40,7 +40,7 @@ class Launch:
         return item % width, item // width % height, item // (width * height)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Region:
     """A variable, or the buffer behind a pointer argument."""
 
@@ -53,7 +53,7 @@ class Region:
     is_argument: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Site:
     """One access in the source, to one region. `a[i] += x` is two sites."""
 
@@ -76,7 +76,7 @@ class Site:
         return isinstance(self.node, ir.Builtin) and any(map(self.node.options.get, traits))
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class LoopRun:
     """One execution of a loop.
 
@@ -97,7 +97,7 @@ class LoopRun:
 Iteration = tuple[LoopRun, int | None]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Event:
     index: int  # rises in program order
     guard: Guard
@@ -112,7 +112,7 @@ class Event:
     @property
     def general_loops(self) -> tuple[LoopRun, ...]:
         """Those whose general iteration it lies in."""
-        return tuple(run for run, number in self.loops if number is None)
+        return tuple([run for run, number in self.loops if number is None])
 
     @property
     def is_in_late_iteration(self) -> bool:
@@ -120,7 +120,7 @@ class Event:
         return any(not run.is_fixed and number != 0 for run, number in self.loops)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Access(Event):
     site: Site
     address: Value  # in bytes from the region's start; for "components", of the whole vector
@@ -133,7 +133,7 @@ class Access(Event):
     is_seed: bool = False
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Sync(Event):
     """A barrier, a fence, or a function that the whole group must call together."""
 
@@ -146,7 +146,7 @@ class Sync(Event):
     opens: int | None = None  # the interval that begins here
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Copy(Event):
     """An asynchronous copy into (`op` is "store") or out of local memory."""
 
@@ -159,7 +159,7 @@ class Copy(Event):
     copies: Mapping[Copy, Guard]
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, repr=False, slots=True)
 class Output(Event):
     """A value that leaves the group: a store to global memory or to an image, or a `printf`."""
 
@@ -209,7 +209,7 @@ class Lengths(NamedTuple):
 _EVENT_LISTS = attrgetter(*Lengths._fields)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Trace:
     kernel: ir.Function
     launch: Launch

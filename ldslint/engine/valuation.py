@@ -26,10 +26,13 @@ class Valuation:
         self._items = items
         self._choose = choose
         self._results: dict[Term, Partial] = {}
+        self._guards: dict[Guard, tuple[Lanes, Lanes]] = {}
 
     def partial(self, value: Value) -> Partial:
         if isinstance(value, int):
             return value, _NO
+        if not value.kinds:
+            return lanes_of(value), _NO
         results = self._results
         if value not in results:
             for term in subterms([value], self._needs_operands):
@@ -44,11 +47,17 @@ class Valuation:
 
     def active(self, guard: Guard) -> tuple[Lanes, Lanes]:
         """The work-items that surely pass the guard, and those that may."""
+        if guard not in self._guards:
+            self._guards[guard] = self._passing(guard)
+        return self._guards[guard]
+
+    def _passing(self, guard: Guard) -> tuple[Lanes, Lanes]:
         surely = maybe = mask_lanes(guard.mask, self._items)
         for condition in guard.conditions:
             values, is_open = self.partial(condition)
-            surely = surely & (values != 0) & ~is_open
-            maybe = maybe & ((values != 0) | is_open)
+            holds = values != 0
+            surely = surely & (holds if is_open is _NO else holds & ~is_open)
+            maybe = maybe & (holds if is_open is _NO else holds | is_open)
         return surely, maybe
 
     def _needs_operands(self, term: Term) -> bool:
@@ -67,8 +76,8 @@ class Valuation:
             return values, test_open | np.where(test != 0, true_open, false_open)
         is_open = _NO
         for _, operand_open in operands:
-            is_open = is_open | operand_open
-        if term.op == "all":
+            is_open = is_open if operand_open is _NO else is_open | operand_open
+        if term.op == "all" and is_open is not _NO:
             for operand, operand_open in operands:
                 is_open = is_open & (operand_open | (operand != 0))
         return values, is_open

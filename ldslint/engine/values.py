@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, pairwise
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -27,15 +27,14 @@ _MOST_CHOICES = 32  # of an index that is not a constant
 WILD = -1  # `Pointer.which` of a pointer that was lost track of
 
 
-@dataclass(frozen=True, slots=True)
-class Pointer:
+class Pointer(NamedTuple):
     regions: tuple[Region, ...]  # all that it may point into
     which: Value  # the number of the one that it does; 0 for none
     offset: Value
     may_be_wild: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Aggregate:
     cells: dict[int, tuple[Type, Value | Pointer]]  # by offset; never changed
     rest: Value  # all other bytes are zero, or a function of this term
@@ -48,6 +47,7 @@ class Aggregate:
 
 Held: TypeAlias = Value | Pointer | Aggregate
 NULL = Pointer((), 0, 0)
+_PLAIN = int, Term
 
 
 def as_cell(held: Held) -> Value | Pointer:
@@ -111,10 +111,10 @@ class Values:
         return self.from_term(self.scalars.opaque(name, args, of), of)
 
     def as_value(self, held: Held) -> Value:
+        if isinstance(held, _PLAIN):
+            return held
         if isinstance(held, Aggregate):
             return self.scalars.opaque(f"{CELLS} {list(held.cells)}", terms_in(held), types.LONG)
-        if not isinstance(held, Pointer):
-            return held
         algebra = self.algebra
         base: Value = 0
         for region in held.regions:

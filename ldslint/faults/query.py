@@ -178,7 +178,7 @@ class Query:
                 parts[0], f"(ite {self.holds(term.args[0], party)} {parts[1]} {parts[2]})"
             )
         if term.op == "all":
-            return smt.any_of(smt.all_of(*parts), self.fails(Guard(-1, term.term_args), party))
+            return smt.any_of(smt.all_of(*parts), self.fails(Guard(-1, term.args), party))
         return smt.all_of(*parts)
 
     def _boolean(self, term: Term, party: Party) -> str:

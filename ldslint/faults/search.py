@@ -16,7 +16,8 @@ from ldslint.faults.waits import find_waits
 _MANY_QUERIES = 60
 
 
-def search(trace: Trace) -> Findings:
+def search(trace: Trace, *, misfits_alone: bool = True) -> Findings:
+    """Without `misfits_alone`, overruns and unstored values are sought only beside other faults."""
     gaps = {gap.span: gap for gap in reversed(trace.gaps)}
     findings = Findings(doubts=[Doubt(gap.span, gap.reason) for gap in reversed(gaps.values())])
     findings.doubts += _undefined_values(trace)
@@ -30,14 +31,16 @@ def search(trace: Trace) -> Findings:
     findings.was_hard = (
         solver.unanswered > 0 or solver.for_proofs.is_spent or solver.queries > _MANY_QUERIES
     )
-    solver = Solver(trace)
-    find_overruns(solver, findings)
+    solver.renew_budgets()
     if parted is None:
         find_copy_faults(solver, findings)
+    find_waits(trace, findings)
+    if misfits_alone or findings.faults:
+        find_overruns(solver, findings)
         events = (fault.event for fault in findings.faults)
         spared = {event.site.region for event in events if isinstance(event, Access)}
-        find_uninitialized(trace, findings, spared)
-    find_waits(trace, findings)
+        if parted is None:
+            find_uninitialized(trace, findings, spared)
     return findings
 
 

@@ -21,11 +21,14 @@ class Shadow:
     def __init__(self, region: Region) -> None:
         self._bytes = np.full(min(region.size or _TRACKED, _TRACKED), _UNSTORED, np.int32)
         self.is_all_good = False
+        self._has_end = bool(region.size)
 
     def read(self, access: Access, footprint: Footprint) -> tuple[Lanes, Lanes]:
         """For each execution: whether all that it reads is unstored, and its taint."""
         spans, inside = self._spans(access, footprint)
         held = self._bytes[spans]
+        if not np.count_nonzero(held):
+            return np.zeros_like(inside), np.zeros(inside.shape, np.int32)
         is_unstored = inside & (held.max(axis=-1) == _UNSTORED)
         inherited = np.where(inside & (held.min(axis=-1) > GOOD), held[..., 0], GOOD)
         return is_unstored, np.where(is_unstored, access.index, inherited)
@@ -42,7 +45,7 @@ class Shadow:
 
     def _put(self, where: Lanes | slice, taint: Lanes | int) -> None:
         self._bytes[where] = taint
-        self.is_all_good = not self._bytes.any()
+        self.is_all_good = self._has_end and not np.count_nonzero(self._bytes)
 
     def _spans(self, access: Access, footprint: Footprint) -> tuple[Lanes, Lanes]:
         """The bytes of each execution on a last axis, and where they lie in the tracked ones."""

@@ -74,10 +74,13 @@ class Budget:
 class Solver:
     def __init__(self, trace: Trace) -> None:
         self.trace = trace
+        self.renew_budgets()
+        self._effort = 0  # that z3 has counted so far
+
+    def renew_budgets(self) -> None:
         self.queries = self.unanswered = 0
         # Apart, so that a proof out of reach costs no finding.
         self.for_proofs, self.for_witnesses = Budget(), Budget(effort=limits.EFFORT_PER_KERNEL // 3)
-        self._effort = 0  # that z3 has counted so far
 
     def give_up_proof(self) -> None:
         """From here on a proof only shortens the list of doubts."""

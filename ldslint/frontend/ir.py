@@ -16,11 +16,11 @@ from ldslint.frontend.types import Space, Type
 from ldslint.source import Span
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Extent:
     """A run of preprocessed tokens, both ends included."""
 
-    stream: Sequence[Token] = field(repr=False)
+    stream: Sequence[Token]
     first: int
     last: int
 
@@ -33,7 +33,7 @@ class Extent:
         return span_of(self.tokens)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Variable:
     name: str
     type: Type
@@ -45,25 +45,25 @@ class Variable:
     is_static: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Expr:
     type: Type
     extent: Extent
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Literal(Expr):
     value: int | float | str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Hole(Expr):
     """A name that the source never defines."""
 
     name: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Location(Expr):
     """An lvalue. As an operand it stands for the value that it holds."""
 
@@ -71,12 +71,12 @@ class Location(Expr):
     volatile: bool
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Name(Location):
     variable: Variable
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Deref(Location):
     """`*pointer`, or `pointer[index]`."""
 
@@ -84,7 +84,7 @@ class Deref(Location):
     index: Expr | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Member(Location):
     """A field of a struct. `offset` is None if the struct's type is unknown."""
 
@@ -94,7 +94,7 @@ class Member(Location):
     index: Expr | None = None  # into a field of an unknown struct
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Swizzle(Location):
     """Components of a vector, by number or (`index`) chosen at run time."""
 
@@ -103,25 +103,25 @@ class Swizzle(Location):
     index: Expr | None = None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class AddressOf(Expr):
     """`&operand`, or an array that decays to a pointer."""
 
     operand: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Convert(Expr):
     operand: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Unary(Expr):
     op: str
     operand: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Binary(Expr):
     """The operands share one type, except in shifts, `&&`, `||` and pointer arithmetic."""
 
@@ -130,19 +130,19 @@ class Binary(Expr):
     right: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Choose(Expr):
     test: Expr
     if_true: Expr
     if_false: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Current(Expr):
     """Within the value of an updating `Assign`, what its target held."""
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Assign(Expr):
     target: Expr
     value: Expr
@@ -150,14 +150,14 @@ class Assign(Expr):
     yields_old: bool = False
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Compose(Expr):
     """A vector literal or an initializer list: values at byte offsets, and zero elsewhere."""
 
     parts: list[tuple[int, Expr]]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Then(Expr):
     """A comma expression or a statement expression."""
 
@@ -165,13 +165,13 @@ class Then(Expr):
     value: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Call(Expr):
     function: Function
     arguments: list[Expr]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Builtin(Expr):
     """A call of a built-in or unknown function. The dialect gives `effect` and `options`."""
 
@@ -181,47 +181,47 @@ class Builtin(Expr):
     arguments: list[Expr]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Stmt:
     extent: Extent
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Evaluate(Stmt):
     expr: Expr
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Declare(Stmt):
     variable: Variable
     initial: Expr | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Label(Stmt):
     name: str
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Jump(Stmt):
     target: Label
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Block(Stmt):
     body: list[Stmt]
     variables: list[Variable] = field(default_factory=list)  # whose life ends with the block
     labels: frozenset[Label] = frozenset()  # all that a jump from outside could enter
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class If(Stmt):
     test: Expr
     then: Block
     otherwise: Block
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Loop(Stmt):
     """Repeats `body`, which holds the test and the step, until it jumps to `end`."""
 
@@ -230,7 +230,7 @@ class Loop(Stmt):
     test: Expr | None
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Function:
     name: str
     extent: Extent  # its name in the definition
@@ -243,7 +243,7 @@ class Function:
     weight: int  # in tokens
     uses_group: bool  # names local memory, a barrier or a collective function
     uses_ids: bool
-    lower_body: Callable[[], Block] = field(repr=False)
+    lower_body: Callable[[], Block]
 
     @cached_property
     def body(self) -> Block:
