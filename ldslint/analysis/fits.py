@@ -171,6 +171,4 @@ def _mark(table: dict[Region, Lanes], site: Site, addresses: Lanes, shifts: Lane
         table[site.region] = np.zeros(size, bool)
     starts = np.add.outer(shifts, addresses).ravel()
     starts = starts[(starts >= 0) & (starts <= size - site.width)]
-    marks = table[site.region]
-    for offset in range(min(site.width, _WIDEST)):
-        marks[offset:][starts] = True
+    table[site.region][np.add.outer(np.arange(min(site.width, _WIDEST)), starts)] = True

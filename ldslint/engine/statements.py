@@ -166,9 +166,6 @@ class Executor:
         self._entered.append(function)
         self._block(function.body)
         self._entered.pop()
-        for label in machine.pending:
-            if function.holds(label):
-                raise CutShort(label.extent.span, "a jump into a loop is not supported")
         variables = machine.state.variables
         for parameter in function.parameters:
             variables.pop(parameter, None)

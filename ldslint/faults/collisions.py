@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ldslint.engine.footprints import pieces
-from ldslint.engine.terms import is_shared
-from ldslint.engine.trace import Access
+from ldslint.engine.terms import is_shared, kinds_of
+from ldslint.engine.trace import Access, Trace
 from ldslint.faults import smt
+from ldslint.faults.fault import Witness
 from ldslint.faults.pairs import Entry, reach_of
 from ldslint.faults.query import Party, Query
 from ldslint.faults.sameness import differ
@@ -26,6 +27,22 @@ def collision(later: Entry, earlier: Entry, *, apart: int = 0) -> Question:
             yield query.in_different_runs(parties, apart)
 
     return Question((_reach(later), _reach(earlier)), claim)
+
+
+def evident_witness(
+    trace: Trace, later: Entry, earlier: Entry, items: tuple[int, int]
+) -> Witness | None:
+    """Of two work-items that surely meet, if no unknown and no stored value has a say."""
+    a, b = later.access, earlier.access
+    is_whole = a.site.vector is None and b.site.vector is None
+    is_one_phase = a.sub_group_phase == b.sub_group_phase and is_shared(a.sub_group_phase)
+    has_unknown = kinds_of(a.address) or kinds_of(b.address) or trace.assumed
+    if has_unknown or stores_behind(later, earlier) or not (is_whole and is_one_phase):
+        return None
+    starts = [int(trace.algebra.lanes(e.address)[n]) for e, n in zip((a, b), items, strict=True)]
+    end, size = max(starts[0] + a.site.width, starts[1] + b.site.width), a.site.region.size
+    is_inside = min(starts) >= 0 and (not size or end <= size)
+    return Witness(items, max(starts)) if is_inside else None
 
 
 def stores_behind(a: Entry, b: Entry) -> tuple[Access, Access] | None:

@@ -9,7 +9,7 @@ from typing import Literal
 
 from ldslint.engine.terms import DATA, MISSING, Term, is_shared, kinds_of, subterms
 from ldslint.engine.trace import Access, Site
-from ldslint.faults.collisions import collision, store_one_value, stores_behind
+from ldslint.faults.collisions import collision, evident_witness, store_one_value, stores_behind
 from ldslint.faults.fault import Doubt, Findings, Witness
 from ldslint.faults.naming import LOCKSTEP, named_race
 from ldslint.faults.overlap import Overlaps
@@ -88,8 +88,9 @@ class RaceSearch:
         offset = second.offset - first.offset
         items = self._overlaps.colliding_items(second.pattern, first.pattern, offset, LOCKSTEP)
         is_unguarded = not first.guard.conditions and not second.guard.conditions
-        if items and is_unguarded and (witness := search.find(items)):
-            return witness
+        if items and is_unguarded:
+            if witness := evident_witness(self._trace, second, first, items) or search.find(items):
+                return witness
         if may_prove and solver.is_impossible(question):
             return "safe"
         return search.find() or (search.find(items) if items and not is_unguarded else None)

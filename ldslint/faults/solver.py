@@ -121,7 +121,8 @@ class Solver:
             self.unanswered += answer != z3.unsat
             return False if answer == z3.unsat else None
         model = solver.model()
-        return lambda text: model.eval(z3.Int(names[text], self._context), True).as_long()
+        integer = z3.IntSort(self._context)
+        return lambda text: model.eval(z3.Const(names[text], integer), True).as_long()
 
     def is_impossible(self, question: Question, *provided: Value) -> bool:
         if self.for_proofs.is_spent:

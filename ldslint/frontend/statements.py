@@ -12,6 +12,7 @@ from ldslint.frontend.expressions import Expressions
 from ldslint.frontend.initializers import initializer
 from ldslint.frontend.scope import Qualified, Scope, index_of
 from ldslint.frontend.tokens import SourceFault
+from ldslint.frontend.tree import walk
 from ldslint.frontend.types import Space
 
 
@@ -28,6 +29,17 @@ def block_of(extent: ir.Extent, body: list[ir.Stmt]) -> ir.Block:
     return ir.Block(extent, body, variables, frozenset(labels))
 
 
+def _refuse_jumps_into_loops(body: ir.Block) -> None:
+    nodes = list(walk(body))
+    jumps = [node for node in nodes if isinstance(node, ir.Jump)]
+    for loop in (node for node in nodes if isinstance(node, ir.Loop)):
+        inside = set(walk(loop))
+        for jump in jumps:
+            if jump.target in inside and jump not in inside:
+                message = "a jump into a loop is not supported"
+                raise SourceFault(message, jump.target.extent.span, is_syntax=False)
+
+
 class Statements:
     def __init__(self, scope: Scope) -> None:
         self._scope = scope
@@ -36,6 +48,7 @@ class Statements:
         self._labels: dict[str, ir.Label] = {}
         self._passed: dict[str, ir.Label | None] = {}  # where a `goto` back to each must jump
         self._cases: list[tuple[ir.Expr | None, ir.Label]] | None = None
+        self._has_cases = False
         self._result: ir.Variable | None = None
 
     def function_body(self, node: c_ast.Compound, function: ir.Function) -> ir.Block:
@@ -49,6 +62,8 @@ class Statements:
         for name, label in self._labels.items():
             if name not in self._passed:
                 raise SourceFault(f"there is no label `{name}`", label.extent.span)
+        if self._labels or self._has_cases:
+            _refuse_jumps_into_loops(body)
         return block_of(body.extent, [body, end])
 
     def parameter(self, node: Any) -> ir.Variable:
@@ -200,6 +215,7 @@ class Statements:
         label = ir.Label(self._scope.at(node), "case")
         if self._cases is None:
             raise SourceFault("this label is in no `switch`", label.extent.span)
+        self._has_cases = True
         is_case = isinstance(node, c_ast.Case)
         self._cases.append((self.expressions.value(node.expr) if is_case else None, label))
         return [label, *(s for item in node.stmts or () for s in self._statement(item))]
