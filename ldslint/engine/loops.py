@@ -76,7 +76,8 @@ class LoopRunner:
         if kinds_of(test):
             # A second iteration shows races across the back edge; once in a nest is enough.
             is_repeat = any(number != 0 for _, number in self._machine.loops[:-1])
-            return done >= (1 if is_cheap or (is_repeat and not self._run.has_sync) else 2)
+            is_spared = (is_repeat or cost > _ALLOWANCE) and not self._run.has_sync
+            return done >= (1 if is_cheap or is_spared else 2)
         if done < 3:
             return False
         allowance = _INERT_ALLOWANCE if is_cheap else _ALLOWANCE

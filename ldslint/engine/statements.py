@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import chain
 
 from ldslint.engine.expressions import Evaluator
 from ldslint.engine.guards import NOBODY, Guard
@@ -71,8 +72,11 @@ class Executor:
                 self.run(statement)
         if can_restore:
             self.restore(guard, escapes)
-        for variable in node.variables:
-            machine.state.variables.pop(variable, None)
+        if node.variables:
+            # Also on the paths that jumped out, or loops around would reason about the dead.
+            for state in chain([machine.state], *machine.pending.values()):
+                for variable in node.variables:
+                    state.variables.pop(variable, None)
 
     def restore(self, guard: Guard, escapes: int) -> None:
         """Everyone who entered a construct is at its end, unless a path has jumped past it."""
