@@ -3,11 +3,12 @@
 from typing import TypeAlias
 
 from ldslint.engine.terms import Term, Value, linear
+from ldslint.hardware.description import WORD, Target
 
 # Terms with their coefficients: an address without its constant.
 Base: TypeAlias = tuple[tuple[Term, int], ...]
 
-_NARROWEST_WRAP = 1 << 32
+ADDRESS_SPACE = 1 << 32  # local addresses are taken modulo this
 
 
 def split_address(address: Value) -> tuple[int, Base]:
@@ -25,6 +26,11 @@ def split_address(address: Value) -> tuple[int, Base]:
     return constant, tuple(item for item in total.items() if item[1])
 
 
+def row_bytes(target: Target, op: str, width: int) -> int:
+    """Addresses that differ by this much lie in the same bank."""
+    return WORD * target.banking(op, width).banks
+
+
 def name_of(term: Term) -> str:
     """What a formula calls a work-item id or an unknown."""
     if term.op == "lid":
@@ -38,4 +44,4 @@ def _is_wrap(term: Term) -> bool:
     if term.op != "mod":
         return False
     modulus = term.args[1]
-    return isinstance(modulus, int) and modulus % _NARROWEST_WRAP == 0
+    return isinstance(modulus, int) and modulus % ADDRESS_SPACE == 0

@@ -4,9 +4,9 @@ from dataclasses import dataclass, field
 from heapq import merge
 
 from ldslint.costs.addresses import Base, split_address
+from ldslint.engine.footprints import pieces
 from ldslint.engine.guards import Guard
 from ldslint.engine.trace import Access, Region, Trace
-from ldslint.frontend.types import scalar_of
 from ldslint.hardware.description import Target
 
 
@@ -37,7 +37,8 @@ class _Window:
         for other in ("load", "store") if op == "store" else ("store",):
             self.open[other] = {key: self.open[other][key]} if key in self.open[other] else {}
         if op == "store":
-            self.held = {key[0]: self.held.get(key[0], {})}
+            base, _ = key
+            self.held = {base: self.held.get(base, {})}
 
 
 def batches_of(trace: Trace, target: Target) -> list[Batch]:
@@ -77,8 +78,10 @@ def _place(access: Access, target: Target, windows: dict[Region, _Window]) -> Ba
 
 
 def _bytes_of(access: Access, offset: int) -> list[int]:
-    site = access.site
-    if site.vector is None:
-        return list(range(offset, offset + site.width))
-    size = scalar_of(site.vector).size
-    return [offset + size * number + byte for number in site.components for byte in range(size)]
+    """Those that it surely touches: none, if a component is chosen at run time."""
+    if access.site.vector is not None and not access.site.components:
+        return []
+    touched: list[int] = []
+    for start, length in pieces(access):
+        touched += range(offset + start, offset + start + length)
+    return touched

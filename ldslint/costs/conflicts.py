@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # Random indexes make any table conflict 3- or 4-way, so only far more is the layout's doing.
 _FORCED_DEGREE = 8
 
-_Key = tuple[str, int, int, str, str]
+_Key = tuple[str, int, int, str, str]  # a place's file, start and end; the operation; the array
 
 
 class Conflict(NamedTuple):
@@ -25,7 +25,7 @@ class Conflict(NamedTuple):
     grid: BankGrid
     wasted_cycles: int | None  # None if it depends on data or on a pitch
     kernel_cycles: int
-    is_counted: bool  # the two figures above are exact
+    is_counted: bool  # `wasted_cycles` and `kernel_cycles` are exact
     pitches: Pitches | None
     rests_on_guess: bool
 
@@ -70,9 +70,10 @@ def conflicts_in(kernel: KernelAnalysis, target: Target) -> list[Conflict]:
 
 def _degree(cost: SiteCost) -> int:
     """What the site surely reaches, or reaches as soon as its data-dependent indexes differ."""
-    worst = cost.worst if cost.least == 1 and cost.most >= _FORCED_DEGREE else None
-    is_forced = worst is not None and worst.cost.is_keyed
-    return cost.most if is_forced else cost.least
+    may_be_forced = cost.least == 1 and cost.most >= _FORCED_DEGREE
+    if may_be_forced and (worst := cost.worst) and worst.cost.is_keyed:
+        return cost.most
+    return cost.least
 
 
 def _by_place(trace: Trace, target: Target) -> dict[_Key, list[SiteCost]]:

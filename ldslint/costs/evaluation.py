@@ -16,18 +16,21 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ldslint.costs import samples
-from ldslint.costs.addresses import Base
+from ldslint.costs.addresses import ADDRESS_SPACE, Base, row_bytes
 from ldslint.costs.patterns import Pattern
 from ldslint.engine.guards import Guard
 from ldslint.engine.lanes import lanes_of
 from ldslint.engine.terms import Lanes, Term, leaves
 from ldslint.engine.valuation import Valuation
 from ldslint.hardware.banks import Passes, count_passes
-from ldslint.hardware.description import WORD, Target
+from ldslint.hardware.description import Target
+from ldslint.rounding import divide_up
 
 _MOST_LANES = 1 << 19  # evaluated for one pattern, over all iterations
-_MOST_SAMPLED_LANES = 1 << 12  # the same in each sample, where the totals cannot be exact
-_ADDRESS_SPACE = 1 << 32
+_MOST_OPEN_LANES = 1 << 12  # the same, where the totals cannot be exact anyway
+_MOST_SAMPLED_LANES = 1 << 10  # the same, in each sample of the unknowns in an address
+_ADDRESS_MASK = ADDRESS_SPACE - 1
+_DEGREE_WEIGHT = 1 << 16  # above any instruction's cycles, so that they only break ties
 
 
 class Example(NamedTuple):
@@ -41,8 +44,10 @@ class Example(NamedTuple):
 class PatternCost(NamedTuple):
     least: int  # the degree that it surely reaches
     most: int
-    totals: tuple[float, float, float]  # instructions, cycles and ideal cycles
-    is_counted: bool  # the totals are exact
+    instructions: float
+    cycles: float
+    ideal_cycles: float
+    is_counted: bool  # these three totals are exact
     counters: frozenset[Term]  # whose iterations the totals cover
     example: Example | None  # of `least` if that is a conflict, and else of `most`
     is_keyed: bool  # lanes and banks are known, but data chooses the words in the banks
@@ -67,13 +72,17 @@ def _cost_of_plain(pattern: Pattern, addresses: bytes, target: Target) -> Patter
 
 def _sum(base: Base, value_of: Callable[[Term], Any], total: Lanes) -> Lanes:
     for term, coefficient in base:
-        values = np.asarray(value_of(term) % _ADDRESS_SPACE, dtype=np.int64)
-        total += values * (coefficient % _ADDRESS_SPACE) & _ADDRESS_SPACE - 1
-    return np.asarray(total & _ADDRESS_SPACE - 1)
+        values = np.asarray(value_of(term) % ADDRESS_SPACE, dtype=np.int64)
+        total += (values * (coefficient % ADDRESS_SPACE)) & _ADDRESS_MASK
+    return np.asarray(total & _ADDRESS_MASK)
 
 
 class _Evaluation:
-    """Arrays have three axes: sample, iteration and work-item."""
+    """Arrays have three axes: sample, iteration and work-item.
+
+    A condition of the guard is `closed` if the counters and the address's unknowns decide it, and
+    `open` if they do not and it may differ between work-items.
+    """
 
     def __init__(
         self,
@@ -84,7 +93,7 @@ class _Evaluation:
         start: Lanes | int = 0,
     ) -> None:
         self.pattern, self.target, self.items = pattern, target, items
-        self.row = WORD * target.banking(pattern.op, pattern.width).banks
+        self.row = row_bytes(target, pattern.op, pattern.width)
         in_address = leaves(*(term for term, _ in pattern.base))
         used = {condition: leaves(condition) for condition in pattern.guard.conditions}
 
@@ -96,8 +105,11 @@ class _Evaluation:
 
         self.counts = {c: n for c, n in counts.items() if c in in_use}
         drawn = samples.address_samples([leaf for leaf in in_address if leaf not in counts])
-        is_sampled = drawn or self.open or None in self.counts.values()
-        lanes = _MOST_SAMPLED_LANES // (4 if drawn else 1) if is_sampled else _MOST_LANES
+        lanes = _MOST_LANES
+        if drawn:
+            lanes = _MOST_SAMPLED_LANES
+        elif self.open or None in self.counts.values():
+            lanes = _MOST_OPEN_LANES
         stepped = samples.iterations(self.counts, lanes // items)
         self.chosen = {term: values[:, None, None] for term, values in drawn.items()}
         self.chosen |= {term: values[None, :, None] for term, values in stepped.items()}
@@ -122,24 +134,28 @@ class _Evaluation:
         inside = self._inside_array(maybe)
         return self._cost_with(surely & inside, maybe & inside) if maybe.any() else cost
 
+    def _offsets(self) -> Lanes:
+        """Of each work-item's address from that of the first, with their signs."""
+        return (self.known - self.known[..., :1]).astype(np.int32).astype(np.int64)
+
     def _extremes(self) -> tuple[Lanes, Lanes]:
         """The addresses with the luckiest data, and with the unluckiest."""
         if not self.pattern.data_reach:
             return self.known, self.known
         lane = np.broadcast_to(np.arange(self.items), self.shape)
-        apart = lane * _ADDRESS_SPACE * self.row
+        apart = lane * ADDRESS_SPACE * self.row
         if not self.is_keyed:
             return lane * self.pattern.width, apart
-        spacing = int(np.gcd.reduce(_signed(self.known - self.known[..., :1]), axis=None))
+        spacing = int(np.gcd.reduce(self._offsets(), axis=None))
         if self.pattern.data_reach < spacing:
             return self.known, self.known + apart
         return self.known % self.pattern.data_step, self.known + apart
 
     def _inside_array(self, active: Lanes) -> Lanes:
         """No host lets work-items pass a guard that would take them out of their array."""
-        offsets = _signed(self.known - self.known[..., :1])
-        first = np.where(active, offsets, _ADDRESS_SPACE).min(axis=-1, keepdims=True)
-        return np.asarray(offsets - first < (self.pattern.room or _ADDRESS_SPACE))
+        offsets = self._offsets()
+        first = np.where(active, offsets, ADDRESS_SPACE).min(axis=-1, keepdims=True)
+        return np.asarray(offsets - first < (self.pattern.room or ADDRESS_SPACE))
 
     def _passes(self, addresses: Lanes, active: Lanes) -> Passes:
         """Runs of equal executions, which long loops are made of, are costed once."""
@@ -163,6 +179,7 @@ class _Evaluation:
         upper = self._passes(self.worst, maybe) if self.pattern.data_reach else usual
 
         reached = lower.degree.max(axis=(1, 2))
+        # The luckiest sample in which anyone runs tells what is certain.
         running = np.flatnonzero(usual.degree.any(axis=(1, 2)))
         sample = running[reached[running].argmin()] if len(running) else 0
         least, most = max(1, int(reached[sample])), max(1, int(upper.degree.max()))
@@ -187,26 +204,23 @@ class _Evaluation:
             and np.array_equal(usual.cycles, upper.cycles)
         )
         instructions, cycles, ideal = (scale * by_sample[:, sample]).tolist()
-        totals = instructions, cycles, ideal
         counters = frozenset(self.counts)
         is_keyed = self.is_keyed and is_decided and len(set(upper.degree.max((1, 2)))) == 1
-        return PatternCost(least, most, totals, is_counted, counters, example, is_keyed)
+        return PatternCost(
+            least, most, instructions, cycles, ideal, is_counted, counters, example, is_keyed
+        )
 
     def _rows_in_reach(self) -> int:
         """A bank has one word in each row, so a small table cannot conflict, whatever the data."""
-        spread = int(np.ptp(_signed(self.known - self.known[..., :1]), axis=-1).max())
+        spread = int(np.ptp(self._offsets(), axis=-1).max())
         reach = spread + self.pattern.data_reach + self.pattern.width
-        return -(-min(reach, self.pattern.room or reach) // self.row)
+        return divide_up(min(reach, self.pattern.room or reach), self.row)
 
     def _example(self, addresses: Lanes, active: Lanes, passes: Passes, sample: int) -> Example:
-        rank = (passes.degree[sample] << 16) + passes.cycles[sample]
+        rank = passes.degree[sample] * _DEGREE_WEIGHT + passes.cycles[sample]
         at = sample, rank.max(axis=1).argmax()
         values = {
             term: int(np.broadcast_to(values, self.shape)[at][0])
             for term, values in self.chosen.items()
         }
         return Example(addresses[at].copy(), np.broadcast_to(active, self.shape)[at].copy(), values)
-
-
-def _signed(difference: Lanes) -> Lanes:
-    return difference.astype(np.int32).astype(np.int64)

@@ -88,6 +88,7 @@ def formula_of(constant: int, base: Base, items: int) -> Formula | None:
     if sum(lengths[term] for term, _ in base) > _MOST_TERMS:
         return None
     formula = Formula(constant, base, terms)
+    # Each unknown gets an odd value of its own, so that a mix-up shows.
     trial = {t: t.nearest(3 + 2 * n) for n, t in enumerate(formula.symbols) if t.kinds}
     valuation = Valuation(items, trial.get)
     try:

@@ -1,10 +1,12 @@
 """Which lane hits which bank, as plain data for pictures and messages."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ldslint.costs.addresses import name_of, split_address
 from ldslint.costs.sites import Execution, SiteCost, loop_counts
+from ldslint.engine.terms import Term
+from ldslint.engine.trace import Access
 from ldslint.hardware.banks import Queues, bank_queues, count_passes
 from ldslint.hardware.description import WORD
 
@@ -59,25 +61,29 @@ def address_text(cost: SiteCost) -> str | None:
     return str(formula) if formula else None
 
 
+def _iterations(access: Access, values: Mapping[Term, int]) -> Iterator[tuple[int, int]]:
+    for run, number in access.loops:
+        row = run.node.extent.span.location.row
+        if number is not None:
+            yield row, number
+        else:
+            yield row, run.unrolled + (values.get(run.counter, 0) if run.counter else 0)
+
+
 def _grids(cost: SiteCost, execution: Execution, only_worst: bool) -> Iterator[BankGrid]:
     instruction, example, target = execution.instruction, execution.cost.example, cost.target
     if example is None:
         return
     op, width = instruction.op, instruction.width
     banks = target.banking(op, width).banks
+    # The example lacks what only rotates the banks; a picture needs it back.
     shift = instruction.offset // WORD * WORD + sum(
         coefficient * example.values.get(term, 0)
         for term, coefficient in instruction.base
         if not term.varying and coefficient % WORD == 0
     )
     addresses = example.addresses + shift % (WORD * banks)
-    loops = instruction.access.loops
-    reached = {
-        run: run.unrolled + example.values.get(run.counter, 0) for run, _ in loops if run.counter
-    }
-    iterations = tuple(
-        (run.node.extent.span.location.row, reached[run] if n is None else n) for run, n in loops
-    )
+    iterations = tuple(_iterations(instruction.access, example.values))
     counters = loop_counts(instruction.access)
     values = tuple((name_of(t), value) for t, value in example.values.items() if t not in counters)
     passes = count_passes(target, op, width, addresses[None], example.active[None])

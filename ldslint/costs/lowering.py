@@ -100,7 +100,7 @@ def _combined(pieces: list[Instruction], alignment: int) -> list[Instruction]:
         blocks.setdefault((piece.op, piece.offset, piece.width), piece)
     width = 1
     while width < alignment:
-        for op, offset, _ in [key for key in blocks if key[2] == width]:
+        for op, offset in [(op, offset) for op, offset, size in blocks if size == width]:
             if offset % (2 * width) == 0 and (op, offset + width, width) in blocks:
                 halves = blocks.pop((op, offset, width)), blocks.pop((op, offset + width, width))
                 earlier = min(halves, key=lambda half: half.access.index)
@@ -136,9 +136,9 @@ def _across_iterations(
 def _unrolled(instruction: Instruction, run: LoopRun, target: Target) -> Instruction | None:
     """The wide form of an instruction that walks through memory, one width in each iteration."""
     step = instruction.width
-    others = [(term, factor) for term, factor in instruction.base if term is not run.counter]
     if (run.counter, step) not in instruction.base:
         return None
+    others = [(term, factor) for term, factor in instruction.base if term is not run.counter]
     start = instruction.offset - step * run.unrolled
     width = gcd(_alignment(instruction.access.site, others, target), start)
     if width <= step:

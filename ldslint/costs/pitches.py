@@ -5,18 +5,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ldslint.costs.addresses import name_of, split_address
+from ldslint.costs.addresses import ADDRESS_SPACE, name_of, row_bytes, split_address
 from ldslint.costs.sites import SiteCost
 from ldslint.engine.terms import ARGUMENT, MISSING, Term, leaves
 from ldslint.hardware.banks import count_passes
 from ldslint.hardware.description import WORD
+from ldslint.prose import series
 
 _MOST_LISTED = 8
+_PERIODS_SKIPPED = 1024  # the pitches tried are large, so that no two rows overlap
 
 
 class Pitches(NamedTuple):
     name: str
-    degrees: tuple[int, ...]  # for each remainder of the pitch, divided by their number
+    degrees: tuple[int, ...]  # by the pitch modulo their number
 
     def remainders(self, degree: int) -> list[int]:
         return [remainder for remainder, each in enumerate(self.degrees) if each == degree]
@@ -33,10 +35,8 @@ class Pitches(NamedTuple):
         return f"`{self.name} % {period}` is {_either(remainders)}"
 
     def lines(self) -> list[str]:
-        return [
-            f"{f'{degree}-way' if degree > 1 else 'no conflict'} when {self.condition(degree)}"
-            for degree in sorted(set(self.degrees), reverse=True)
-        ]
+        worst_first = sorted(set(self.degrees), reverse=True)
+        return [f"{_outcome(degree)} when {self.condition(degree)}" for degree in worst_first]
 
 
 def pitches_of(cost: SiteCost) -> Pitches | None:
@@ -47,7 +47,10 @@ def pitches_of(cost: SiteCost) -> Pitches | None:
     instruction, example = worst.instruction, worst.cost.example
     base = tuple(part for part in instruction.base if part[0].varying)
     unknowns = [leaf for leaf in leaves(*(t for t, _ in base)) if leaf.kinds & (ARGUMENT | MISSING)]
-    if len(unknowns) != 1 or not all(_is_linear(term, unknowns[0]) for term, _ in base):
+    if len(unknowns) != 1:
+        return None
+    (pitch,) = unknowns
+    if not all(_is_linear(term, pitch) for term, _ in base):
         return None
 
     from ldslint.costs.formulas import formula_of
@@ -55,15 +58,14 @@ def pitches_of(cost: SiteCost) -> Pitches | None:
     formula = formula_of(instruction.offset % WORD, base, cost.launch.items)
     if formula is None:
         return None
-    row = WORD * cost.target.banking(instruction.op, instruction.width).banks
-    period = row // gcd(row, *(c for term, c in base if _has(term, unknowns[0])))
-    # Large pitches, so that no two rows overlap.
-    values = period * 1024 + np.arange(period)[:, None]
-    addresses = formula.evaluate({**example.values, unknowns[0]: values}) % (1 << 32)
+    row = row_bytes(cost.target, instruction.op, instruction.width)
+    period = row // gcd(row, *(c for term, c in base if _has(term, pitch)))
+    values = period * _PERIODS_SKIPPED + np.arange(period)[:, None]
+    addresses = formula.evaluate({**example.values, pitch: values}) % ADDRESS_SPACE
     active = np.broadcast_to(example.active, addresses.shape)
     passes = count_passes(cost.target, instruction.op, instruction.width, addresses, active)
     degrees = tuple(passes.degree.max(axis=1).tolist())
-    return Pitches(name_of(unknowns[0]), degrees) if len(set(degrees)) > 1 else None
+    return Pitches(name_of(pitch), degrees) if len(set(degrees)) > 1 else None
 
 
 def _has(term: Term, unknown: Term) -> bool:
@@ -80,7 +82,11 @@ def _is_linear(term: Term, unknown: Term) -> bool:
     return all(_is_linear(part, unknown) for part, _ in split_address(factors[0])[1])
 
 
+def _outcome(degree: int) -> str:
+    return f"{degree}-way" if degree > 1 else "no conflict"
+
+
 def _either(words: list[str]) -> str:
     if len(words) > _MOST_LISTED:
         return f"{', '.join(words[:_MOST_LISTED])}, ..."
-    return " or ".join(filter(None, (", ".join(words[:-1]), words[-1])))
+    return series(words, "or")

@@ -12,15 +12,18 @@ from ldslint.engine.valuation import Valuation
 
 # Odd and even, below and above the number of banks: a layout that depends on one shows it.
 _ADDRESS_SAMPLES = np.array([1, 2, 3, 4, 8, 16, 17, 32, 33, 64, 100, 256])
+_TURN = 5  # prime to their number, so that each unknown starts at another
 _ITERATIONS_IF_UNKNOWN = 32
-_LARGE = 1 << 20
-_MOST_SEARCHED = 12
+_LARGE = 1 << 20  # a problem's size
+_SMALL_VALUES = (0, 16)  # tried where `_LARGE` keeps work-items out
+_MOST_SEARCHED = 12  # unknowns of one guard
+_HIGHEST = 1 << 62  # numpy must be able to hold a bound
 
 
 def address_samples(unknowns: Sequence[Term]) -> dict[Term, Lanes]:
     """Arrays with an entry for each sample, in another order for each unknown."""
     return {
-        term: within(term, np.roll(_ADDRESS_SAMPLES, 5 * number))
+        term: within(term, np.roll(_ADDRESS_SAMPLES, _TURN * number))
         for number, term in enumerate(unknowns)
     }
 
@@ -51,11 +54,12 @@ def most_permissive(guard: Guard, items: int, chosen: Mapping[Term, Lanes]) -> d
         return sum(float((lanes & (truth == 0) & ~is_open).mean()) for truth, is_open in tests)
 
     found = []
-    for group in (1, 0) if any(leaf.kinds == GROUP for leaf in unknowns) else (0,):
+    groups = (1, 0) if any(leaf.kinds == GROUP for leaf in unknowns) else (0,)
+    for group in groups:
         best = {**chosen}
         best |= {leaf: within(leaf, group if leaf.kinds == GROUP else _LARGE) for leaf in unknowns}
         fewest = failures(best)
-        for leaf, value in product(unknowns, (0, 16)):
+        for leaf, value in product(unknowns, _SMALL_VALUES):
             if not fewest:
                 return best
             changed = best | {leaf: within(leaf, value)}
@@ -66,4 +70,4 @@ def most_permissive(guard: Guard, items: int, chosen: Mapping[Term, Lanes]) -> d
 
 
 def within(term: Term, values: Lanes | int) -> Lanes:
-    return np.asarray(np.clip(values, max(term.lo, -_LARGE), min(term.hi, 1 << 62)))
+    return np.asarray(np.clip(values, max(term.lo, -_LARGE), min(term.hi, _HIGHEST)))

@@ -23,10 +23,13 @@ def serial_loops(trace: Trace) -> list[SerialLoop]:
     if trace.launch.items == 1:
         return []
     runs = {run: None for a in trace.accesses if _is_alone(a, trace) for run, _ in a.loops}
+    if not runs:
+        return []
     inside: dict[LoopRun, list[Event]] = defaultdict(list)
-    for event in (*trace.accesses, *trace.syncs, *trace.outputs) if runs else ():
-        for run, _ in event.loops if not event.is_echo else ():
-            inside[run].append(event)
+    for event in (*trace.accesses, *trace.syncs, *trace.outputs):
+        if not event.is_echo:
+            for run, _ in event.loops:
+                inside[run].append(event)
     found: list[SerialLoop] = []
     for run in runs:
         if inside[run] and (loop := _serial_loop(run, inside[run])):
@@ -37,7 +40,7 @@ def serial_loops(trace: Trace) -> list[SerialLoop]:
 
 
 def _is_alone(event: Event, trace: Trace) -> bool:
-    return (event.guard.mask & (1 << trace.launch.items) - 1).bit_count() == 1
+    return (event.guard.mask & trace.algebra.everyone).bit_count() == 1
 
 
 def _serial_loop(run: LoopRun, events: list[Event]) -> SerialLoop | None:
@@ -70,8 +73,9 @@ def _within(event: Event, run: LoopRun) -> tuple[tuple[LoopRun, int | None], ...
 
 
 def _times(access: Access, run: LoopRun) -> int:
+    """How many executions it stands for; 0 if a loop around it may end sooner."""
     loops = _within(access, run)
-    return prod((each.remaining or 0) if n is None else each.is_fixed for each, n in loops)
+    return prod((each.remaining or 0) if n is None else int(each.is_fixed) for each, n in loops)
 
 
 def _is_carried(results: list[tuple[Event, Value]], accesses: list[Access], run: LoopRun) -> bool:

@@ -97,7 +97,8 @@ def _site_costs(trace: Trace, target: Target) -> list[SiteCost]:
             costs[access.site].is_counted = is_countable
     known: dict[Pattern, PatternCost] = {}
     patterns, items = Patterns(), trace.launch.items
-    for instruction in lower(trace, target) if target.has_banks else ():
+    instructions = lower(trace, target) if target.has_banks else []
+    for instruction in instructions:
         pattern = patterns.of(instruction)
         if pattern not in known:
             known[pattern] = cost_of(pattern, target, items, loop_counts(instruction.access))
@@ -115,9 +116,9 @@ def _add_up(site: SiteCost) -> None:
             site.is_counted &= count is not None
             if counter not in cost.counters and count is not None:
                 times *= count
-        instructions += times * cost.totals[0]
-        cycles += times * cost.totals[1]
-        ideal += times * cost.totals[2]
+        instructions += times * cost.instructions
+        cycles += times * cost.cycles
+        ideal += times * cost.ideal_cycles
         site.least, site.most = max(site.least, cost.least), max(site.most, cost.most)
         site.is_counted &= cost.is_counted
     site.totals = Totals(round(instructions), round(cycles), round(ideal))

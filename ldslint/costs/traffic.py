@@ -18,6 +18,7 @@ from ldslint.hardware.description import Target
 
 _MOST_LANES = 1 << 16  # evaluated for one access; further iterations are taken to be alike
 _WIDTH = 4096  # of an image whose size is an argument
+_GLOBAL_SPACE = 1 << 48  # global addresses are taken modulo this
 
 
 @dataclass
@@ -59,10 +60,11 @@ def _add(
         lanes_of_guard[key] = _active(access.guard, chosen, items)
     active = np.broadcast_to(lanes_of_guard[key], shape)
     addresses, is_open = Valuation(items, chosen.get).partial(access.address)
-    first = np.asarray(addresses % (1 << 48), dtype=np.int64) + np.zeros(shape, dtype=np.int64)
+    first = np.asarray(addresses % _GLOBAL_SPACE, dtype=np.int64) + np.zeros(shape, dtype=np.int64)
     ends = np.stack((first, first + access.site.width - 1)) // target.segment_bytes
     # An address that data decides may lie in a segment of its own.
-    ends = np.where(is_open, (1 << 48) + np.arange(items), ends)
+    ends = np.where(is_open, _GLOBAL_SPACE + np.arange(items), ends)
+    # A row for each request, with its segments counted from 1 and a 0 for each idle lane.
     segments = np.sort(np.hstack([by_wave(end, target.wave) for end in (ends + 1) * active]))
     touched = np.count_nonzero(np.diff(segments, prepend=0))
 

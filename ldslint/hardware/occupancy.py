@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ldslint.hardware.description import Target
+from ldslint.rounding import divide_up, round_up
 
 
 class Occupancy(NamedTuple):
@@ -61,11 +62,11 @@ class Occupancy(NamedTuple):
 
 
 def waves_in(target: Target, items: int) -> int:
-    return _round_up(items, target.wave) // target.wave
+    return divide_up(items, target.wave)
 
 
 def allocated_bytes(target: Target, lds_bytes: int) -> int:
-    size = _round_up(lds_bytes + target.reserved_bytes, target.granule)
+    size = round_up(lds_bytes + target.reserved_bytes, target.granule)
     return next((step for step in target.allocation_sizes if step >= size > 0), size)
 
 
@@ -81,7 +82,7 @@ def occupancy(
     if most_groups := (waves == 1 and target.max_single_wave_groups) or target.max_groups:
         limits["groups"] = most_groups
     if registers and target.registers:
-        per_simd = target.registers // _round_up(registers, target.register_granule)
+        per_simd = target.registers // round_up(registers, target.register_granule)
         limits["registers"] = per_simd * target.simds // waves
     if lds_bytes > target.max_group_bytes:
         limits["lds"] = 0
@@ -100,7 +101,3 @@ def resident_groups(
     """The most groups that a whole device holds at once; None if that is unknown."""
     found = occupancy(target, items, lds_bytes or 0, registers)
     return found.groups * compute_units if found and compute_units else None
-
-
-def _round_up(count: int, step: int) -> int:
-    return (count + step - 1) // step * step

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ldslint.costs.wording import VERBS, assumed_figure
 from ldslint.diagnostics import Diagnostic, Place
+from ldslint.prose import series
 from ldslint.rules.phrases import item_text
 from ldslint.rules.rule import Rule
 from ldslint.settings import shape_text
@@ -90,7 +91,7 @@ def _evidence(conflict: Conflict) -> list[str]:
         names[_NAMED_ITEMS:] = [f"{len(names) - _NAMED_ITEMS} more"]
     verb = {"load": "read", "store": "write", "atomic": "update"}[conflict.cost.site.op]
     words = "different words of" if conflict.is_certain else "words of"
-    who = f"{', '.join(names[:-1])} and {names[-1]}"
+    who = series(names, "and")
     notes = [f"work-items {who} {verb} {words} bank {conflict.grid.worst_bank}"]
     if conflict.grid.width != conflict.cost.site.width:
         notes.append(f"the compiler makes {conflict.grid.width}-byte accesses of it")
