@@ -78,9 +78,18 @@ def _cut(stage: Stage, at: Point, branch: ir.If, numbers: list[int]) -> list[Cha
         edits, hoisted = hoist(stage, at.block, branch, starts)
     except NameClash:
         return writing.enclosed(branch.extent)
+    if _are_removed(block.body[: numbers[0]], edits):
+        starts, hoisted = starts[1:], [hoisted[0] + hoisted[1], *hoisted[2:]]
+    if hoisted[0] and stream[branch.extent.first - 1].text == ":":
+        return writing.enclosed(branch.extent)  # a declaration cannot follow a label
     for start, lines in zip(starts, hoisted[1:], strict=True):
         reopened = ["}", *lines, head + writing.opening_brace(stream, indent)]
         edits.append(writing.insertion(stream, start, reopened, indent))
     if hoisted[0]:
         edits += stage.structure.insertion(at.block, {at.number: hoisted[0]})
     return edits
+
+
+def _are_removed(statements: Sequence[ir.Stmt], edits: Sequence[Change]) -> bool:
+    gone = [span for span, text in edits if not text]
+    return all(any(span.holds(each.extent.span) for span in gone) for each in statements)

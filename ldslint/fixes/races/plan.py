@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.diagnostics import Diagnostic, Place
@@ -149,7 +150,9 @@ def _remedy(
         return
     after, origin = progress.stage.kernel, progress.patch.origin
     doubts = [(origin(d.span), origin(d.other)) for d in after.findings.doubts if d.other]
-    is_unproved = any(_any_match(ends, doubts) for _, ends in cured)
+    # One race can hide another among the same statements, and leave it without a witness.
+    statements = {span for _, ends in cured for pair in ends for span in pair}
+    is_unproved = _any_match(product(statements, statements), doubts)
     is_unsafe = progress.is_unsafe or is_unproved or _may_not_carry_over(start, progress)
     edits = tuple(progress.patch.changes)
     candidate = Candidate(_message(progress.deeds), edits, is_unsafe=is_unsafe)

@@ -17,9 +17,9 @@ from ldslint.fixes.races.syntax import (
     variables_in,
 )
 from ldslint.fixes.races.writing import Unwritable, text_of
-from ldslint.frontend import ir
+from ldslint.frontend import ir, types
 from ldslint.frontend.tokens import is_name
-from ldslint.frontend.tree import as_written, expressions_in
+from ldslint.frontend.tree import Node, as_written, expressions_in, walk
 from ldslint.source import Span
 
 _JUMPS = frozenset(("break", "continue", "goto", "return"))
@@ -32,31 +32,68 @@ def sink_branch(stage: Stage, at: Point, inner: Point) -> list[Change]:
     if not isinstance(branch, ir.If) or branch.extent.tokens[0].text != "if":
         raise Unwritable
     writing.refuse_directives(branch.extent.span)
-    changeable = changeable_in(branch, stage.structure.functions[at.block])
+    function = stage.structure.functions[at.block]
+    changeable = changeable_in(branch, function)
     cuts = [point for point in (inner, inner.next) if 0 < point.number < len(point.block.body)]
     if branch.otherwise.body:
         return split_branch(stage, at, [Point(branch.otherwise, 1)])
     if cuts or not is_steady(branch.test, changeable):
         return split_branch(stage, at, cuts)
     match inner.statement:
-        case ir.Block(body=[*start, ir.Loop() as loop]):
-            return _into_loop(branch, start, loop, changeable)
+        case ir.Block(body=[start, ir.Loop() as loop]):
+            counter, first = _counter_of(start, function)
+            # `i < n - 1` may end only because of the `lid < n` around it.
+            head = variables_in(first) | (variables_in(loop.test) if loop.test else set())
+            stage.is_unsafe |= not head.isdisjoint(variables_in(branch.test))
+            return _into_loop(branch, counter, first, loop, changeable)
         case ir.Evaluate(expr=ir.Call() as call):
             return _into_function(stage, branch, call, changeable)
     raise Unwritable
 
 
+def _counter_of(start: ir.Stmt, function: ir.Function) -> tuple[ir.Variable, ir.Expr]:
+    """With its first value. Nothing after the loop may read what it leaves in the counter."""
+    match start:
+        case ir.Declare(variable=counter, initial=ir.Expr() as first):
+            return counter, first
+        case ir.Evaluate(expr=ir.Assign(target=ir.Name(variable=counter), value=first)):
+            loops = [node for node in walk(function.body) if _restarts(node, counter)]
+            # A loop in another is counted twice, and so counts against it.
+            inside = sum(_mentions(loop, counter) for loop in loops)
+            is_around = sum(start in walk(loop) for loop in loops) == 1
+            is_own = counter.space is types.Space.PRIVATE and is_around
+            if is_own and inside == _mentions(function.body, counter):
+                return counter, first
+    raise Unwritable
+
+
+def _restarts(node: Node, counter: ir.Variable) -> bool:
+    """Whether it is a `for` that begins by giving the counter a new value."""
+    match node:
+        case ir.Block(body=[ir.Evaluate(expr=ir.Assign(updates=False) as start), ir.Loop()]):
+            is_target = isinstance(start.target, ir.Name) and start.target.variable is counter
+            return is_target and counter not in variables_in(start.value)
+    return False
+
+
+def _mentions(node: Node, variable: ir.Variable) -> int:
+    return sum(isinstance(each, ir.Name) and each.variable is variable for each in walk(node))
+
+
 def _into_loop(
-    branch: ir.If, start: list[ir.Stmt], loop: ir.Loop, changeable: set[ir.Variable | None]
+    branch: ir.If,
+    counter: ir.Variable,
+    first: ir.Expr,
+    loop: ir.Loop,
+    changeable: set[ir.Variable | None],
 ) -> list[Change]:
     """The two heads change places."""
-    match start, loop.body.body:
-        case [ir.Declare() as declaration], [_, body, _, ir.Evaluate(expr=ir.Assign() as step)]:
+    match loop.body.body:
+        case [_, body, _, ir.Evaluate(expr=ir.Assign() as step)]:
             pass
         case _:
             raise Unwritable
-    counter, first = declaration.variable, declaration.initial
-    if first is None or loop.test is None or root_variable(step.target) is not counter:
+    if loop.test is None or root_variable(step.target) is not counter:
         raise Unwritable
     is_counted = all(
         is_steady(expr, changeable - {counter}) and not divides(expr)
@@ -91,8 +128,8 @@ def _into_function(
     stage: Stage, branch: ir.If, call: ir.Call, changeable: set[ir.Variable | None]
 ) -> list[Change]:
     function, body = call.function, call.function.body.extent
-    mention = re.compile(rf"\b{re.escape(function.name)}\b")
-    is_only_call = sum(len(mention.findall(source.code)) for source in stage.files) == 2
+    written = (token for file in stage.census.files.values() for token in file.tokens)
+    is_only_call = sum(token.text == function.name for token in written) == 2
     whole = text_of(branch.extent)
     is_plain = not re.search(r"//|/\*|#", whole.text) and call.extent.tokens[0].use is None
     if not (is_only_call and is_plain) or function.is_kernel or _jumps(body):
@@ -116,9 +153,9 @@ def _test_in_callee(test: ir.Expr, call: ir.Call) -> str:
     """The test, with each variable called by the name of the parameter that receives it."""
     given = zip(map(as_written, call.arguments), call.function.parameters, strict=True)
     names = {
-        argument.variable: parameter.name
+        argument.variable: name
         for argument, parameter in given
-        if isinstance(argument, ir.Name) and argument.type == parameter.type
+        if isinstance(argument, ir.Name) and (name := _as_passed(argument.type, parameter))
     }
     span = text_of(test.extent)
     text = span.text
@@ -134,6 +171,15 @@ def _test_in_callee(test: ir.Expr, call: ir.Call) -> str:
         start, end = place.start - span.start, place.end - span.start
         text = text[:start] + names[use.variable] + text[end:]
     return text
+
+
+def _as_passed(of: types.Type, parameter: ir.Variable) -> str | None:
+    """Words for the argument's value, if the parameter holds all of it."""
+    if of == parameter.type:
+        return parameter.name
+    are_integers = isinstance(of, types.Integer) and isinstance(parameter.type, types.Integer)
+    is_whole = are_integers and parameter.type.size >= of.size > 1
+    return f"({of.name}){parameter.name}" if is_whole else None
 
 
 def _jumps(extent: ir.Extent) -> bool:

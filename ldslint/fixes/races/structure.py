@@ -20,6 +20,7 @@ from ldslint.source import Span
 
 _UNKNOWN_TRIPS = 100
 _LOOP_WORDS = ("for", "while", "do")
+_CASE_WORDS = ("switch", "case", "default")
 
 
 class Point(NamedTuple):
@@ -119,7 +120,8 @@ class Structure:
             if block not in self._bodies or not lines.keys() <= {0, len(body)}:
                 raise writing.Unwritable
             return writing.braced(extent, lines.get(0, ()), lines.get(len(body), ()))
-        spans = (s.extent.tokens[0].span for s in body if not isinstance(s, ir.Label))
+        firsts = (s.extent.tokens[0] for s in body if not isinstance(s, ir.Label))
+        spans = (token.span for token in firsts if token.text not in _CASE_WORDS)
         indents = (writing.indentation(span) for span in spans if writing.starts_line(span))
         outer = writing.indentation(extent.tokens[0].span)
         indent = next(indents, outer + writing.indent_step(extent.stream))
