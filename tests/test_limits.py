@@ -21,6 +21,7 @@ CALLS = "void f0(local int *a) { a[get_local_id(0)] = 0; }\n" + "".join(
 )
 def test_input_past_a_limit_is_named_and_never_proved(cli, write, monkeypatch, source, words):
     monkeypatch.setattr("ldslint.limits.TOKENS", 10_000)
+    monkeypatch.setattr("ldslint.limits.MACRO_TOKENS", 20_000)
     monkeypatch.setattr("ldslint.limits.STEPS_PER_KERNEL", 5_000)
     write("k.cl", source)
     run = cli("check", "k.cl", "--no-cache", "--local-size", "64", "--output-format", "json")

@@ -19,6 +19,7 @@ def best_overload(functions: list[ir.Function], arguments: list[ir.Expr]) -> ir.
 
 
 def _likeness(wanted: Type, given: Type) -> int:
+    """From 0, for types with nothing in common, to 4, for the same type."""
     if isinstance(wanted, Pointer) and isinstance(given, Pointer):
         return 2 * (wanted.space == given.space) + 2 * (wanted.target == given.target)
     if wanted == given:
@@ -53,7 +54,9 @@ def result_type(function: BuiltinFunction, given: list[Type], dialect: Dialect) 
         case "unsigned":
             return common
         case "widened" if isinstance(scalar, types.Integer):
-            return _shaped(types.INTEGERS[min(2 * scalar.size, 8), scalar.signed], first)
+            return _shaped(
+                types.INTEGERS[min(2 * scalar.size, types.LONG.size), scalar.signed], first
+            )
         case "shuffled":
             return _shaped(scalar, last)
         case "pointee" if isinstance(first, Pointer):

@@ -1,15 +1,25 @@
 """Evaluates the expression of an `#if`, once its macros are expanded."""
 
+from typing import NamedTuple
+
 from ldslint import limits
-from ldslint.frontend import literals
+from ldslint.frontend import arithmetic, literals
 from ldslint.frontend.tokens import SourceFault, Token, is_name
 from ldslint.frontend.types import Integer
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< > <= >=", "<< >>", "+ -", "* / %")
 _PRECEDENCE = {op: level for level, ops in enumerate(_LEVELS) for op in ops.split()}
-_Typed = tuple[int, Integer]
 # The widest integer of OpenCL C is the reserved `long long`, and clang computes in it.
 _SIGNED, _UNSIGNED = Integer("intmax_t", 16, True), Integer("uintmax_t", 16, False)
+
+
+class _Typed(NamedTuple):
+    value: int
+    type: Integer
+
+
+def _as(value: int, of: Integer) -> _Typed:
+    return _Typed(arithmetic.wrapped(value, of), of)
 
 
 class Condition:
@@ -45,18 +55,17 @@ class Condition:
         if_true = self._choice()
         self._expect(":")
         if_false = self._choice()
-        common = _common(if_true, if_false)
-        return literals.wrapped((if_true if test[0] else if_false)[0], common), common
+        chosen = if_true if test.value else if_false
+        return _as(chosen.value, _common(if_true, if_false))
 
     def _binary(self, lowest: int) -> _Typed:
         left = self._operand()
         while self._pending and _PRECEDENCE.get(self._pending[-1].text, -1) >= lowest:
             op = self._pending.pop().text
             right = self._binary(_PRECEDENCE[op] + 1)
-            common = left[1] if op in ("<<", ">>") else _common(left, right)
-            value = literals.BINARY[op](*(literals.wrapped(v, common) for v, _ in (left, right)))
-            result = _SIGNED if op in literals.COMPARISONS or op in ("&&", "||") else common
-            left = literals.wrapped(value, result), result
+            common = left.type if op in arithmetic.SHIFTS else _common(left, right)
+            a, b = arithmetic.wrapped(left.value, common), arithmetic.wrapped(right.value, common)
+            left = _as(arithmetic.BINARY[op](a, b), _SIGNED if op in arithmetic.TRUTHS else common)
         return left
 
     def _operand(self) -> _Typed:
@@ -76,19 +85,18 @@ class Condition:
                 inner = self._choice()
             self._expect(")")
             return inner
-        if text in literals.UNARY:
+        if text in arithmetic.UNARY:
             value, of = self._operand()
-            of = _SIGNED if text == "!" else of
-            return literals.wrapped(literals.UNARY[text](value), of), of
+            return _as(arithmetic.UNARY[text](value), _SIGNED if text == "!" else of)
         if is_name(text):
             self.undefined.append(text)
             self._skip_arguments()
-            return int(text == "true"), _SIGNED
+            return _Typed(int(text == "true"), _SIGNED)
         literal = literals.integer_literal(text)
         if literal is None:
             raise self._fault(f"unexpected `{text}`")
         is_unsigned = text[0] != "'" and "u" in text.lower()
-        return literal[0], _UNSIGNED if is_unsigned else _SIGNED
+        return _Typed(literal[0], _UNSIGNED if is_unsigned else _SIGNED)
 
     def _skip_arguments(self) -> None:
         """A function-like macro that the host may define counts as 0, like any other name."""
@@ -99,4 +107,4 @@ class Condition:
 
 
 def _common(left: _Typed, right: _Typed) -> Integer:
-    return _SIGNED if left[1].signed and right[1].signed else _UNSIGNED
+    return _SIGNED if left.type.signed and right.type.signed else _UNSIGNED

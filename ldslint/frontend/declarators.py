@@ -9,13 +9,15 @@ from typing import Any
 from pycparser import c_ast
 
 from ldslint.frontend import ir, types
+from ldslint.frontend.attributes import Attribute
 from ldslint.frontend.folding import count_holes
-from ldslint.frontend.parser import Attribute
+from ldslint.frontend.outline import tag_name
 from ldslint.frontend.scope import Qualified, Scope, index_of
 from ldslint.frontend.tokens import SourceFault
 from ldslint.frontend.types import Space, Type
+from ldslint.rounding import round_up
 
-_LARGEST_ALIGNMENT = 16
+_LARGEST_ALIGNMENT = 16  # what `aligned` means without an argument
 _LARGEST_OBJECT = 1 << 40
 _SIZES = {"char": 1, "short": 2, "long": 8}
 
@@ -123,8 +125,8 @@ class Declarators:
             builtin = scope.dialect.types.get(words[0])
             return Qualified(builtin or scope.program.guesses.type(words[0], scope.at(node).span))
         if "double" in words or "_Bool" in words:
-            return Qualified(types.BOOL if "_Bool" in words else types.REALS[8])
-        size = next((_SIZES[word] for word in words if word in _SIZES), 4)
+            return Qualified(types.BOOL if "_Bool" in words else types.DOUBLE)
+        size = next((_SIZES[word] for word in words if word in _SIZES), types.INT.size)
         return Qualified(types.INTEGERS[size, "unsigned" not in words])
 
     def _enum(self, node: Any) -> Type:
@@ -137,7 +139,7 @@ class Declarators:
         return types.INT
 
     def _struct(self, node: Any) -> Type:
-        scope, tag = self._scope, f"struct {node.name}"
+        scope, tag = self._scope, tag_name(node.name)
         if node.decls is None:
             known = scope.look_up(tag)
             if isinstance(known, Qualified):
@@ -146,15 +148,15 @@ class Declarators:
         struct = types.Struct(tag if node.name else "struct", isinstance(node, c_ast.Union))
         if node.name:
             scope.symbols[tag] = Qualified(struct)
-        attributes = self._struct_attributes(node)
-        is_packed = any(attribute.name == "packed" for attribute in attributes)
-        opener = scope.chunk.tokens[scope.find(index_of(node), "{")]
-        most = scope.program.syntax.preprocessed.packing.get(opener)
+        opener = scope.chunk.find(index_of(node), "{")
+        attributes = scope.attributes.of_struct(opener)
+        is_packed = _has_packed(attributes)
+        most = scope.program.syntax.preprocessed.packing.get(scope.chunk.tokens[opener])
         for member in node.decls:
             if isinstance(member, c_ast.Decl):
                 self._add_member(struct, member, is_packed, most)
         struct.align = max([struct.align, *map(self._alignment, attributes)])
-        struct.size = types.round_up(struct.size, struct.align)
+        struct.size = round_up(struct.size, struct.align)
         return struct
 
     def _add_member(
@@ -163,10 +165,10 @@ class Declarators:
         """`most` is the largest alignment that `#pragma pack` allows."""
         member = self.type_of(node)
         attributes = self._own_attributes(node)
-        is_packed = is_packed or any(attribute.name == "packed" for attribute in attributes)
+        is_packed = is_packed or _has_packed(attributes)
         align = max([1 if is_packed else _align_of(member), *map(self._alignment, attributes)])
         align = min(align, most or align)
-        offset = 0 if struct.is_union else types.round_up(struct.size, align)
+        offset = 0 if struct.is_union else round_up(struct.size, align)
         if node.name:
             struct.fields[node.name] = types.Field(node.name, member.type, offset, member.volatile)
         elif isinstance(member.type, types.Struct):
@@ -178,36 +180,15 @@ class Declarators:
     def _alignment(self, attribute: Attribute) -> int:
         if attribute.name != "aligned":
             return 1
-        return max(int([*self.arguments(attribute), _LARGEST_ALIGNMENT][0]), 1)
-
-    def _struct_attributes(self, node: Any) -> list[Attribute]:
-        """Those between `struct` and its brace, and those right after the closing brace."""
-        scope = self._scope
-        texts, partner = scope.chunk.texts, scope.chunk.partner
-        opener = scope.find(index_of(node), "{")
-        keyword = next((n for n in range(opener, -1, -1) if texts[n] in ("struct", "union")), 0)
-        close = end = partner.get(opener, opener)
-        while end + 2 in partner and texts[end + 1] in scope.dialect.attribute_words:
-            end = partner[end + 2]
-        return scope.attributes(keyword, opener) + scope.attributes(close, end)
+        arguments = self.arguments(attribute)
+        return max(int(arguments[0]), 1) if arguments else _LARGEST_ALIGNMENT
 
     def _own_attributes(self, node: Any) -> list[Attribute]:
-        """Those before the declaration's first name, and those that follow this name."""
-        scope = self._scope
-        name = self.name_extent(node).first
-        first = scope.chunk.statement_start(name)
-        own = scope.attributes(name, scope.find(name, ",", ";"))
-        comma = scope.find(first, ",", ";")
-        if comma > name:
-            return scope.attributes(first, name - 1) + own
-        # What stands just before the first comma belongs to the first name alone.
-        texts, partner = scope.chunk.texts, scope.chunk.partner
-        while (
-            texts[comma - 1] == ")"
-            and texts[partner.get(comma - 1, 1) - 1] in scope.dialect.attribute_words
-        ):
-            comma = partner[comma - 1] - 1
-        return scope.attributes(first, comma - 1) + own
+        return self._scope.attributes.of_name(self.name_extent(node).first)
+
+
+def _has_packed(attributes: list[Attribute]) -> bool:
+    return any(attribute.name == "packed" for attribute in attributes)
 
 
 def _align_of(meant: Qualified) -> int:

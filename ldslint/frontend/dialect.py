@@ -18,14 +18,13 @@ ASKS_PER_DIMENSION = ("local_id", "global_id", "group_id", "local_size", "global
 ASKS_PLAINLY = ("work_dim", "local_linear_id", "global_linear_id", "sub_group_id",
                 "sub_group_local_id", "sub_group_size", "max_sub_group_size",
                 "num_sub_groups")  # fmt: skip
+_COMPUTES = ("pure", "arithmetic", "convert", "reinterpret")
 # A call with one of these can be repeated or moved.
-PURE_EFFECTS = frozenset(
-    ("pure", "arithmetic", "convert", "reinterpret", *ASKS_PER_DIMENSION, *ASKS_PLAINLY)
-)
+PURE_EFFECTS = frozenset((*_COMPUTES, *ASKS_PER_DIMENSION, *ASKS_PLAINLY))
 _GROUP_EFFECTS = {"barrier", "sub_group_barrier", "fence", "collective", "copy", "wait"}
-_GROUP_WIDE_EFFECTS = {"pure", "arithmetic", "convert", "reinterpret", "identity", "load_vector",
-                       "store_vector", "second_result", "input", "output", "group_id",
-                       "local_size", "global_size", "num_groups"}  # fmt: skip
+_GROUP_WIDE_EFFECTS = {*_COMPUTES, "identity", "load_vector", "store_vector", "second_result",
+                       "input", "output", "group_id", "local_size", "global_size",
+                       "num_groups"}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,8 @@ def _builtin_types(table: dict[str, Any]) -> dict[str, Type]:
         for count in table["vector_counts"]:
             named[f"{element}{count}"] = types.Vector(named[element], count)
     named |= {alias: named[name] for alias, name in table["aliases"].items()}
-    return named | {name: types.Opaque(name, 8, 8) for name in table["opaque"]}
+    handle = types.POINTER_SIZE
+    return named | {name: types.Opaque(name, handle, handle) for name in table["opaque"]}
 
 
 class Dialect:
@@ -72,7 +72,7 @@ class Dialect:
         self.local_words = frozenset(language["spaces"]["local"])
         self.qualifier_guesses: dict[str, str] = language["qualifier_guesses"]
         self.types = _builtin_types(language["types"])
-        self.component_letters: list[str] = language["components"]["letters"]
+        self._component_letters: list[str] = language["components"]["letters"]
         self.constants: dict[str, int] = language["constants"]
         self.local_fence: int = language["fence_flags"]["local"]
         self.global_fence: int = language["fence_flags"]["global"]
@@ -94,6 +94,20 @@ class Dialect:
                     return BuiltinFunction(entry["effect"], entry["result"], options)
         return None
 
+    def components(self, name: str, of: types.Vector) -> tuple[int, ...] | None:
+        """The numbers of those that a swizzle such as `xy`, `s0A` or `hi` selects."""
+        room = range(of.slots)
+        half = len(room) // 2
+        halves = {"lo": room[:half], "hi": room[half:], "even": room[::2], "odd": room[1::2]}
+        if name in halves:
+            return tuple(halves[name])
+        if name[0] in "sS" and name[1:].isalnum() and name.isascii():
+            chosen = tuple(int(digit, 36) for digit in name[1:])  # `g` and later are out of range
+        else:
+            letters = next((a for a in self._component_letters if set(name) <= set(a)), None)
+            chosen = tuple(map(letters.index, name)) if letters else ()
+        return chosen if chosen and max(chosen) in room else None
+
     def opaque_constant(self, name: str) -> Type | None:
         """The type of a predefined name whose value does not matter."""
         patterns = self._constant_patterns.items()
@@ -106,7 +120,7 @@ class Dialect:
             raise UsageError(f"-cl-std={std}: expected one of {', '.join(table['standards'])}")
         macros: dict[str, str] = table["predefined"] | {
             table["version_macro"]: str(version),
-            table["device_version_macro"]: str(max(version, 120)),
+            table["device_version_macro"]: str(max(version, table["oldest_device_version"])),
         }
         for since, more in table["since"].items():
             if version >= int(since):

@@ -7,7 +7,7 @@ from typing import Any
 
 from pycparser import c_ast
 
-from ldslint.frontend import calls, ir, literals, types
+from ldslint.frontend import arithmetic, calls, ir, literals, types
 from ldslint.frontend.declarators import Declarators
 from ldslint.frontend.folding import fold
 from ldslint.frontend.initializers import initializer
@@ -43,55 +43,53 @@ class Expressions:
 
     def binary(self, op: str, left: ir.Expr, right: ir.Expr, extent: ir.Extent) -> ir.Expr:
         common = types.common_type(left.type, right.type)
-        if op in ("&&", "||") and not isinstance(common, Vector):
+        if op in arithmetic.LOGICAL and not isinstance(common, Vector):
             return ir.Binary(types.INT, extent, op, left, right)
         if isinstance(common, Pointer):
-            if isinstance(right.type, Pointer) and op == "+":
-                left, right = right, left
-            is_difference = op == "-" and isinstance(right.type, Pointer)
-            of = types.LONG if is_difference else common
-            return ir.Binary(
-                types.INT if op in literals.COMPARISONS else of, extent, op, left, right
-            )
-        if op in ("<<", ">>") and not isinstance(common, Vector):
+            return _on_pointers(op, left, right, common, extent)
+        if op in arithmetic.SHIFTS and not isinstance(common, Vector):
             common = types.promoted(left.type)
         else:
             right = self.convert(right, common)
         left = self.convert(left, common)
-        is_truth = op in literals.COMPARISONS or op in ("&&", "||")
-        node = ir.Binary(types.truth_type(common) if is_truth else common, extent, op, left, right)
-        return self._folded(node, left, right)
+        of = types.truth_type(common) if op in arithmetic.TRUTHS else common
+        return self._folded(ir.Binary(of, extent, op, left, right), left, right)
 
     @staticmethod
     def _folded(node: ir.Expr, *operands: ir.Expr) -> ir.Expr:
         values = [operand.value for operand in operands if isinstance(operand, ir.Literal)]
         if not isinstance(node.type, types.Integer) or len(values) < len(operands):
             return node
-        is_shift = isinstance(node, ir.Binary) and node.op in ("<<", ">>")
+        is_shift = isinstance(node, ir.Binary) and node.op in arithmetic.SHIFTS
         if is_shift and values[-1] not in range(node.type.bits):
             return node  # OpenCL takes the count modulo the width; the engine does that
-        value = fold(node, lambda _: None)
+        value = fold(node)
         return node if value is None else ir.Literal(node.type, node.extent, value)
 
     def _across(self, first: ir.Expr, last: ir.Expr) -> ir.Extent:
         scope = self.scope
         return scope.extent(scope.bracketed(first.extent)[0], scope.bracketed(last.extent)[1])
 
-    def _suffixed(self, operand: ir.Expr, tokens: int = 1) -> ir.Extent:
-        """The operand, and the tokens or the bracket after it."""
-        first, last = self.scope.bracketed(operand.extent)
-        end = min(last + tokens, len(self.scope.chunk.tokens) - 1)
+    def _suffixed(self, operand: ir.Extent) -> ir.Extent:
+        """The operand, and the token or the bracket after it."""
+        first, last = self.scope.bracketed(operand)
+        end = min(last + 1, len(self.scope.chunk.tokens) - 1)
         return self.scope.extent(first, max(end, self.scope.chunk.partner.get(last + 1, end)))
 
     def _prefixed(self, operand: ir.Expr, start: int | None = None) -> ir.Extent:
         first, last = self.scope.bracketed(operand.extent)
         return self.scope.extent(max(first - 1, 0) if start is None else start, last)
 
+    def _two_brackets(self, start: int) -> ir.Extent:
+        """Such as `(type)(a, b)` or `(type){a, b}`."""
+        partner = self.scope.chunk.partner
+        return self.scope.extent(start, partner.get(partner.get(start, start) + 1))
+
     def _constant(self, node: c_ast.Constant) -> ir.Expr:
         extent = self.scope.at(node)
         if literal := literals.integer_literal(node.value) or literals.real_literal(node.value):
             return ir.Literal(literal[1], extent, literal[0])
-        text = Pointer(types.INTEGERS[1, True], Space.CONSTANT)
+        text = Pointer(types.CHAR, Space.CONSTANT)
         return ir.Literal(text, extent, node.value)
 
     def _name(self, node: c_ast.ID) -> ir.Expr:
@@ -101,7 +99,9 @@ class Expressions:
             return ir.Name(symbol.type, extent, symbol.space, symbol.volatile, symbol)
         value = symbol if isinstance(symbol, int) else scope.dialect.constants.get(node.name)
         if value is not None:
-            return ir.Literal(types.INT if abs(value) < 1 << 31 else types.LONG, extent, value)
+            return ir.Literal(
+                types.INT if abs(value) <= types.INT.highest else types.LONG, extent, value
+            )
         if of := scope.dialect.opaque_constant(node.name):
             return ir.Literal(of, extent, node.name)
         scope.program.guesses.note(node.name, "value", extent.span)
@@ -109,11 +109,11 @@ class Expressions:
 
     def _subscript(self, node: c_ast.ArrayRef) -> ir.Expr:
         base, index = self.value(node.name), self.value(node.subscript)
-        extent = self._suffixed(base)
+        extent = self._suffixed(base.extent)
         if isinstance(index.type, Pointer):
             base, index = index, base
         if isinstance(base.type, Vector):
-            known = fold(index, lambda _: None)
+            known = fold(index)
             if known is not None and 0 <= known < base.type.count:
                 return ir.Swizzle(base.type.element, extent, *_home(base), base, (known,))
             return ir.Swizzle(base.type.element, extent, *_home(base), base, (), index)
@@ -140,7 +140,9 @@ class Expressions:
         if isinstance(base.type, types.Struct) and (field := base.type.fields.get(name)):
             volatile = volatile or field.volatile
             return ir.Member(field.type, extent, space, volatile, base, name, field.offset)
-        if isinstance(base.type, Vector) and (chosen := self._components(name, base.type.count)):
+        if isinstance(base.type, Vector) and (
+            chosen := self.scope.dialect.components(name, base.type)
+        ):
             element = base.type.element
             if isinstance(base, ir.Swizzle) and max(chosen) < len(base.components):
                 chosen = tuple(base.components[n] for n in chosen)
@@ -148,20 +150,6 @@ class Expressions:
             of = Vector(element, len(chosen)) if len(chosen) > 1 else element
             return ir.Swizzle(of, extent, space, volatile, base, chosen)
         return ir.Member(types.UNKNOWN, extent, space, volatile, base, name, None)
-
-    def _components(self, name: str, count: int) -> tuple[int, ...] | None:
-        room = range(4 if count == 3 else count)
-        half = len(room) // 2
-        halves = {"lo": room[:half], "hi": room[half:], "even": room[::2], "odd": room[1::2]}
-        if name in halves:
-            return tuple(halves[name])
-        if name[0] in "sS" and name[1:].isalnum() and name.isascii():
-            chosen = tuple(int(digit, 36) for digit in name[1:])
-        else:
-            alphabets = self.scope.dialect.component_letters
-            letters = next((a for a in alphabets if set(name) <= set(a)), None)
-            chosen = tuple(map(letters.index, name)) if letters else ()
-        return chosen if chosen and max(chosen) in room else None
 
     def _unary(self, node: c_ast.UnaryOp) -> ir.Expr:
         op = node.op
@@ -171,12 +159,13 @@ class Expressions:
             place = self.lower(node.expr)
             return ir.AddressOf(_pointer(place, place.type), self._prefixed(place), place)
         operand = self.value(node.expr)
-        extent = self._suffixed(operand) if op[0] == "p" else self._prefixed(operand)
+        is_postfix = op in ("p++", "p--")
+        extent = self._suffixed(operand.extent) if is_postfix else self._prefixed(operand)
         if op == "*":
             return self._deref(operand, None, extent)
         if op[-2:] in ("++", "--"):
             one = ir.Literal(types.INT, extent, 1)
-            return self._update(op[-1], operand, one, extent, yields_old=op[0] == "p")
+            return self._update(op[-1], operand, one, extent, yields_old=is_postfix)
         if op == "!":
             return ir.Unary(types.truth_type(operand.type), extent, op, operand)
         operand = self.convert(operand, types.promoted(operand.type))
@@ -261,14 +250,11 @@ class Expressions:
             count = value.type.count if isinstance(value.type, Vector) else 1
             parts.append((offset, value if count > 1 else self.convert(value, element)))
             offset += count * element.size
-        partner = self.scope.chunk.partner
-        close = partner.get(partner.get(start, start) + 1)
-        return ir.Compose(of, self.scope.extent(start, close), parts)
+        return ir.Compose(of, self._two_brackets(start), parts)
 
     def _compound_literal(self, node: c_ast.CompoundLiteral) -> ir.Expr:
         value = initializer(self, node.init, self.declarators.type_of(node.type).type)
-        start, partner = index_of(node), self.scope.chunk.partner
-        value.extent = self.scope.extent(start, partner.get(partner.get(start, start) + 1))
+        value.extent = self._two_brackets(index_of(node))
         return value
 
     def _call(self, node: c_ast.FuncCall) -> ir.Expr:
@@ -277,7 +263,7 @@ class Expressions:
             raise SourceFault("only a function's name can be called", scope.at(node).span)
         name = node.name.name
         arguments = [self.value(item) for item in (node.args.exprs if node.args else ())]
-        extent = self._suffixed(ir.Expr(types.VOID, scope.at(node.name)))
+        extent = self._suffixed(scope.at(node.name))
         if function := calls.best_overload(scope.program.functions(name), arguments):
             pairs = zip(arguments, function.parameters, strict=True)
             arguments = [self.convert(value, parameter.type) for value, parameter in pairs]
@@ -295,7 +281,19 @@ class Expressions:
         return ir.Builtin(of, extent, name, builtin.effect, builtin.options, arguments)
 
 
+def _on_pointers(op: str, left: ir.Expr, right: ir.Expr, of: Type, extent: ir.Extent) -> ir.Expr:
+    """In a sum, the pointer comes first."""
+    if op in arithmetic.COMPARISONS:
+        of = types.INT
+    elif op == "-" and isinstance(right.type, Pointer):
+        of = types.LONG
+    elif op == "+" and isinstance(right.type, Pointer):
+        left, right = right, left
+    return ir.Binary(of, extent, op, left, right)
+
+
 def _home(expr: ir.Expr) -> tuple[Space, bool]:
+    """The space that it lies in, and whether it is volatile."""
     return (expr.space, expr.volatile) if isinstance(expr, ir.Location) else (Space.PRIVATE, False)
 
 

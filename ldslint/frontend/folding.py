@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ldslint.frontend import ir, literals
+from ldslint.frontend import arithmetic, ir
 from ldslint.frontend.tree import operands
-from ldslint.frontend.types import BOOL, Integer, Real
+from ldslint.frontend.types import BOOL, LONG, Integer, Real
+
+_Fill = Callable[[ir.Hole], int | None]
 
 
 def count_holes(node: ir.Expr) -> int:
     return isinstance(node, ir.Hole) + sum(map(count_holes, operands(node)))
 
 
-def fold(node: ir.Expr, fill: Callable[[ir.Hole], int | None]) -> int | None:
+def fold(node: ir.Expr, fill: _Fill = lambda _: None) -> int | None:
     """The value of an integer constant expression, or None. `fill` gives those of holes."""
     value = _fold(node, fill)
     if value is not None and isinstance(node.type, Integer):
-        return literals.wrapped(value, node.type)
+        return arithmetic.wrapped(value, node.type)
     return None if isinstance(node.type, Real) else value
 
 
-def _fold(node: ir.Expr, fill: Callable[[ir.Hole], int | None]) -> int | None:
+def _fold(node: ir.Expr, fill: _Fill) -> int | None:
     match node:
         case ir.Literal(value=int(value)):
             return value
@@ -30,7 +32,7 @@ def _fold(node: ir.Expr, fill: Callable[[ir.Hole], int | None]) -> int | None:
         case ir.Convert(operand=ir.Literal(value=float(real))):
             if node.type is BOOL:
                 return int(real != 0)
-            return int(real) if abs(real) < 1 << 63 else None
+            return int(real) if abs(real) <= LONG.highest else None
         case ir.Convert():
             return fold(node.operand, fill)
         case ir.Name(variable=ir.Variable(is_const=True, initial=ir.Expr() as initial)):
@@ -40,10 +42,12 @@ def _fold(node: ir.Expr, fill: Callable[[ir.Hole], int | None]) -> int | None:
             return None if test is None else fold(node.if_true if test else node.if_false, fill)
         case ir.Unary():
             operand = fold(node.operand, fill)
-            return None if operand is None else literals.UNARY[node.op](operand)
+            return None if operand is None else arithmetic.UNARY[node.op](operand)
         case ir.Binary():
             left, right = fold(node.left, fill), fold(node.right, fill)
-            return None if left is None or right is None else literals.BINARY[node.op](left, right)
+            return (
+                None if left is None or right is None else arithmetic.BINARY[node.op](left, right)
+            )
         case ir.Builtin(name="min" | "max", arguments=[first, second]):
             left, right = fold(first, fill), fold(second, fill)
             choose = min if node.name == "min" else max

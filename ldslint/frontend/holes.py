@@ -13,6 +13,9 @@ from ldslint.source import Span
 Kind = Literal["size", "value", "type", "function", "qualifier", "statement", "include"]
 _EXPONENT = re.compile(r"LOG|SHIFT|BITS", re.IGNORECASE)
 _MARGIN = re.compile(r"RADIUS|PAD|HALO|APRON|BORDER|GHOST", re.IGNORECASE)
+_VECTOR_COUNT = re.compile(r"(?<=[A-Za-z_])[234]$")
+# The first variant's guesses; the others halve and double them.
+_MARGIN_SIZE, _WHOLE_SIZE, _FACTOR_SIZE, _EXPONENT_SIZE = 2, 64, 16, 4
 
 
 @dataclass(frozen=True)
@@ -41,23 +44,28 @@ class Guesses:
     def size(self, name: str, span: Span, *, is_alone: bool) -> int:
         """`is_alone`: it sizes a whole array or group, and is not one factor among several."""
         if name not in self.sizes:
-            usual = 2 if _MARGIN.search(name) else 64 if is_alone else 16
             # Sizes rise along the names in one variant and fall in the next, since a fault
             # may only mean that the guesses contradict each other.
-            doubling = min(len(self.sizes), 2)
-            factor = (2, 4, 1 << doubling, 8 >> doubling)[self._variant]
-            is_exponent = _EXPONENT.search(name)
-            self.sizes[name] = 2 + factor.bit_length() if is_exponent else usual * factor // 2
+            rank = min(len(self.sizes), 2)
+            doublings = (0, 1, rank - 1, 2 - rank)[self._variant]
+            self.sizes[name] = _size_for(name, doublings, is_alone=is_alone)
             self.note(name, "size", span, str(self.sizes[name]))
         return self.sizes[name]
 
     def type(self, name: str, span: Span) -> Type:
         if name not in self._types:
-            scalar = types.REALS[8 if self._variant % 2 else 4]
+            scalar = types.DOUBLE if self._variant % 2 else types.FLOAT
             guess: Type = types.Opaque(name, scalar.size, scalar.size, guessed=True)
-            count = re.search(r"(?<=[A-Za-z_])(2|3|4)$", name)
+            count = _VECTOR_COUNT.search(name)
             if count:
-                guess = types.Vector(scalar, int(count[1]))
+                guess = types.Vector(scalar, int(count[0]))
             self._types[name] = guess
             self.note(name, "type", span, guess.name if count else scalar.name)
         return self._types[name]
+
+
+def _size_for(name: str, doublings: int, *, is_alone: bool) -> int:
+    if _EXPONENT.search(name):
+        return _EXPONENT_SIZE + doublings
+    usual = _WHOLE_SIZE if is_alone else _FACTOR_SIZE
+    return int((_MARGIN_SIZE if _MARGIN.search(name) else usual) * 2**doublings)

@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from pycparser import c_ast
 
 from ldslint.frontend import ir, types
+from ldslint.frontend.literals import string_size
 from ldslint.frontend.tokens import SourceFault
 from ldslint.frontend.types import Type
+from ldslint.rounding import divide_up
 
 if TYPE_CHECKING:
     from ldslint.frontend.expressions import Expressions
-
-_STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
-_ESCAPE = re.compile(r"\\(?:x[0-9a-fA-F]+|[0-7]{1,3}|.)")
 
 
 @dataclass
@@ -25,23 +23,25 @@ class _Cursor:
     offset: int
     position: int = 0
 
-    def member(self) -> tuple[Type, int] | None:
-        """The type and offset of the member that comes next."""
+    def member(self) -> _Cursor | None:
+        """A cursor at the start of the member that comes next."""
         of, at = self.type, self.position
         if isinstance(of, types.Array | types.Vector):
             fits = at < of.count or not of.count
-            return (of.element, self.offset + at * of.element.size) if fits else None
+            return _Cursor(of.element, self.offset + at * of.element.size) if fits else None
         if isinstance(of, types.Struct):
             fields = list(of.fields.values())
-            return (fields[at].type, self.offset + fields[at].offset) if at < len(fields) else None
-        return (of, self.offset) if at == 0 else None
+            fits = at < len(fields)
+            return _Cursor(fields[at].type, self.offset + fields[at].offset) if fits else None
+        return _Cursor(of, self.offset) if at == 0 else None
 
     def advance(self, count: int = 1) -> None:
         filled = self.member()
         self.position += count
         if filled and isinstance(self.type, types.Struct):
             # Only the first member of a union takes a value, be the union named or anonymous.
-            while (following := self.member()) and following[1] < filled[1] + filled[0].size:
+            end = filled.offset + filled.type.size
+            while (following := self.member()) and following.offset < end:
                 self.position += 1
 
 
@@ -50,20 +50,16 @@ def initializer(lower: Expressions, node: Any, of: Type) -> ir.Expr:
     if not isinstance(node, c_ast.InitList):
         value = lower.value(node)
         if isinstance(of, types.Array) and isinstance(value, ir.Literal):
-            of = types.Array(of.element, of.count or _string_size(str(value.value)))
+            of = types.Array(of.element, of.count or string_size(str(value.value)))
         return lower.convert(value, of)
     parts: list[tuple[int, ir.Expr]] = []
     _fill(lower, node, _Cursor(of, 0), parts)
     if isinstance(of, types.Array) and not of.count and of.element.size:
         end = max((offset + value.type.size for offset, value in parts), default=0)
-        of = types.Array(of.element, -(-end // of.element.size))
+        of = types.Array(of.element, divide_up(end, of.element.size))
     if isinstance(of, types.Integer | types.Real | types.Pointer) and parts:
         return parts[0][1]
     return ir.Compose(of, lower.scope.at(node), parts)
-
-
-def _string_size(spelled: str) -> int:
-    return 1 + sum(len(_ESCAPE.sub("?", piece).encode()) for piece in _STRING.findall(spelled))
 
 
 def _fill(lower: Expressions, node: Any, whole: _Cursor, parts: list[tuple[int, ir.Expr]]) -> None:
@@ -83,18 +79,18 @@ def _fill(lower: Expressions, node: Any, whole: _Cursor, parts: list[tuple[int, 
         if member is None:
             continue
         if isinstance(item, c_ast.InitList):
-            _fill(lower, item, _Cursor(*member), parts)
+            _fill(lower, item, member, parts)
             path[-1].advance()
             continue
         value = lower.value(item)
-        while _holds_more(member[0], value.type) and (inner := _Cursor(*member).member()):
-            path.append(_Cursor(*member))
+        while _holds_more(member.type, value.type) and (inner := member.member()):
+            path.append(member)
             member = inner
         if isinstance(path[-1].type, types.Vector) and isinstance(value.type, types.Vector):
-            parts.append((member[1], value))
+            parts.append((member.offset, value))
             path[-1].advance(value.type.count)
         else:
-            parts.append((member[1], lower.convert(value, member[0])))
+            parts.append((member.offset, lower.convert(value, member.type)))
             path[-1].advance()
 
 
@@ -107,7 +103,7 @@ def _designated(lower: Expressions, whole: _Cursor, designators: list[Any]) -> l
     path = [whole]
     for number, designator in enumerate(designators):
         if number and (member := path[-1].member()):
-            path.append(_Cursor(*member))
+            path.append(member)
         cursor = path[-1]
         if isinstance(designator, c_ast.ArrayDesignator):
             cursor.position = lower.scope.constant(lower.value(designator.expr), "the index")

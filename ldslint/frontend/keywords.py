@@ -1,8 +1,9 @@
 """C's keywords and punctuation, under the names that pycparser gives their tokens."""
 
+TAGS = ("struct", "union", "enum")
 TYPE_WORDS = frozenset(
     ("void", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "_Bool",
-     "struct", "union", "enum", "typeof")
+     "typeof", *TAGS)
 )  # fmt: skip
 QUALIFIERS = frozenset(
     ("const", "volatile", "static", "extern", "inline", "register", "auto", "typedef", "_Atomic",

@@ -22,7 +22,7 @@ class Macro:
     parameters: list[str] | None = None
     is_variadic: bool = False
     is_expanding: bool = False
-    is_plain: bool = True  # has no `#` or `##`
+    is_plain: bool = True  # has no `#`, `##` or `__VA_OPT__`
 
 
 def parse_definition(tokens: list[Token]) -> Macro:
@@ -39,7 +39,8 @@ def parse_definition(tokens: list[Token]) -> Macro:
         names = [text for text in texts[1:close] if text != ","]
         if names and names[-1] == "...":
             macro.is_variadic = True
-            names[-1:] = ["__VA_ARGS__"] if texts[close - 2] in "(," else []
+            is_named = texts[close - 2] not in "(,"  # as in GNU's `rest...`
+            names[-1:] = [] if is_named else ["__VA_ARGS__"]
         macro.parameters, macro.body = names, body[close + 1 :]
     macro.is_plain = not any(token.text in ("#", "##", "__VA_OPT__") for token in macro.body)
     return macro
@@ -172,8 +173,8 @@ class Expander:
         else:
             replacement = self._substitute(macro, use, arguments)
         self._produced += len(replacement) + 1
-        if self._produced > 2 * limits.TOKENS:
-            message = f"macros expand past the limit of {2 * limits.TOKENS:,} tokens"
+        if self._produced > limits.MACRO_TOKENS:
+            message = f"macros expand past the limit of {limits.MACRO_TOKENS:,} tokens"
             raise SourceFault(message, span, is_syntax=False)
         if replacement and replacement[0].spaced != name.spaced:
             replacement[0] = _respaced(replacement[0], name.spaced)

@@ -13,13 +13,18 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from ldslint.frontend.dialect import Dialect
+from ldslint.frontend.keywords import TAGS
 from ldslint.frontend.tokens import Token, is_name, span_of
 from ldslint.source import Span
 
 OPENERS = {"(": ")", "[": "]", "{": "}"}
 CLOSERS = frozenset(OPENERS.values())
-TAGS = ("struct", "union", "enum")
 _STRUCTURE = frozenset((*OPENERS, *CLOSERS, ";", "="))
+
+
+def tag_name(word: str) -> str:
+    """The name of a tag among other names. Structs, unions and enums share one kind."""
+    return f"struct {word}"
 
 
 @dataclass(eq=False)
@@ -30,7 +35,7 @@ class Chunk:
     body: int | None  # where a function's body opens
     previous: Token | None  # the last token before it
     name_at: int | None = None  # of a function
-    declares: list[str] = field(default_factory=list)  # tags as `struct name`
+    declares: list[str] = field(default_factory=list)  # a tag by its `tag_name`
 
     @property
     def name(self) -> Token:
@@ -75,6 +80,16 @@ class Chunk:
             first, last = first - 1, last + 1
         return first, last
 
+    def find(self, start: int, *ends: str) -> int:
+        """The index of the first of `ends` from `start` on that is in no further bracket."""
+        texts, at = self.texts, start
+        while at < len(texts) - 1 and texts[at] not in ends:
+            at = max(at, self.partner.get(at, at)) + 1
+        return min(at, len(texts) - 1)
+
+    def is_called_at(self, at: int) -> bool:
+        return self.texts[at + 1 : at + 2] == ["("]
+
     def statement_start(self, at: int) -> int:
         while at and self.texts[at - 1] not in (";", "{", "}"):
             at -= 1
@@ -102,7 +117,7 @@ class Outline:
             reached, seen = [root], {root}
             for chunk in reached:
                 for word in chunk.words:
-                    for name in (word, f"struct {word}"):
+                    for name in (word, tag_name(word)):
                         for other in self.by_name.get(name, ()):
                             if other not in seen:
                                 seen.add(other)
@@ -178,7 +193,7 @@ class Outline:
             while texts[at] in self._dialect.attribute_words:
                 at = chunk.partner.get(at + 1, at) + 1
             if is_name(texts[at]) and texts[at + 1] == "{":
-                chunk.declares.append(f"struct {texts[at]}")
+                chunk.declares.append(tag_name(texts[at]))
                 at += 1
             if texts[keyword] == "enum" and texts[at] == "{":
                 inside = range(at + 1, chunk.partner.get(at, at))

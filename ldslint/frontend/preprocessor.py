@@ -80,7 +80,7 @@ class _Preprocessor:
         self._scanners: dict[SourceFile, Scanner] = {}
         self._only_once: set[SourceFile] = set()
         self._pushed: dict[str, list[Macro | None]] = {}
-        self._packs: list[int | None] = [None]
+        self._packs: list[int | None] = [None]  # the stack of `#pragma pack`
         self._depth = self._includes = 0
 
     def define_all(self, defines: list[tuple[str, str | None]]) -> None:
@@ -88,7 +88,7 @@ class _Preprocessor:
             if value is None:
                 self._macros.pop(name, None)
             else:
-                macro = replace(_option_macro(name, value))
+                macro = replace(_option_macro(name, value))  # a copy, since expansion marks it
                 self._macros[macro.name] = macro
 
     def include_first(self, name: str) -> None:
@@ -232,6 +232,7 @@ class _Preprocessor:
         return name in self._macros
 
     def _settle_operators(self, tokens: list[Token], conditional: Conditional) -> list[Token]:
+        """Replaces each `defined` and `__has_include`, with its operand, by 0 or 1."""
         out: list[Token] = []
         texts = [token.text for token in tokens] + ["?", "?"]
         at = 0

@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from pycparser import c_ast
 
-from ldslint import limits
 from ldslint.embedded import unwrap
 from ldslint.frontend import ir
 from ldslint.frontend.dialect import opencl
 from ldslint.frontend.holes import Guesses
 from ldslint.frontend.outline import Chunk
+from ldslint.frontend.parse_errors import too_deep
 from ldslint.frontend.parser import Parsed
 from ldslint.frontend.preprocessor import preprocess
 from ldslint.frontend.scope import Scope, Symbol
@@ -114,8 +114,7 @@ class Program:
         """An expression over the function's parameters. Raises `SourceFault`."""
         chunk = Chunk(tokenize(f"({text}\n)"), None, None)
         scope = Scope(Program(self.source, self.syntax), chunk, Parsed())  # its holes are not ours
-        with scope.nested():
-            scope.symbols.update({variable.name: variable for variable in function.parameters})
+        with scope.nested(function.parameters):
             node = self.parser.expressions(chunk, 0, len(chunk.tokens) - 1)[0]
             return Statements(scope).expressions.value(node)
 
@@ -161,5 +160,4 @@ def _within_limits(chunk: Chunk, lower: Callable[[], _T]) -> _T:
     try:
         return lower()
     except RecursionError:
-        message = f"the code nests past the limit of {limits.NESTING} levels"
-        raise SourceFault(message, chunk.name.span, is_syntax=False) from None
+        raise too_deep(chunk.name) from None

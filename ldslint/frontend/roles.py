@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ldslint.frontend.dialect import Dialect
 from ldslint.frontend.holes import Kind
-from ldslint.frontend.keywords import KEYWORDS, QUALIFIERS, TYPE_WORDS
-from ldslint.frontend.outline import TAGS, Chunk, Outline
+from ldslint.frontend.keywords import KEYWORDS, QUALIFIERS, TAGS, TYPE_WORDS
+from ldslint.frontend.outline import Chunk, Outline
 from ldslint.frontend.tokens import is_name
 
 _STATEMENT_WORDS = KEYWORDS.keys() - TYPE_WORDS - QUALIFIERS
@@ -13,7 +13,7 @@ _STATEMENT_WORDS = KEYWORDS.keys() - TYPE_WORDS - QUALIFIERS
 
 class Roles:
     def __init__(self, outline: Outline, dialect: Dialect) -> None:
-        self.types: set[str] = set()
+        self.types: set[str] = set()  # undefined names that have turned out to be types
         self._outline, self._dialect = outline, dialect
         self._qualifiers = (
             QUALIFIERS | dialect.spaces.keys() | dialect.kernel_words | dialect.ignored_words
@@ -31,6 +31,7 @@ class Roles:
         )
 
     def is_plain(self, text: str) -> bool:
+        """Whether it is a name that is neither reserved nor a type."""
         return is_name(text) and text not in self._reserved and not self.is_type(text)
 
     def is_undefined_function(self, word: str) -> bool:
@@ -135,4 +136,5 @@ class Roles:
 
 
 def _text(texts: list[str], at: int) -> str:
+    """Past either end, a text that no test looks for."""
     return texts[at] if 0 <= at < len(texts) else "#"

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ldslint.frontend import ir
+from ldslint.frontend.attributes import Attributes
 from ldslint.frontend.folding import count_holes, fold
 from ldslint.frontend.outline import Chunk
-from ldslint.frontend.parser import Attribute, Parsed
+from ldslint.frontend.parser import Parsed
 from ldslint.frontend.tokens import SourceFault
 from ldslint.frontend.types import Space, Type
 
@@ -27,7 +28,7 @@ class Qualified:
     is_const: bool = False
 
 
-# A variable, a typedef or a tag (as `struct name`), or an enumerator's value.
+# A variable, a typedef or a tag (by its `tag_name`), or an enumerator's value.
 Symbol: TypeAlias = ir.Variable | Qualified | int
 
 
@@ -40,7 +41,7 @@ class Scope:
     def __init__(self, program: Program, chunk: Chunk, parsed: Parsed) -> None:
         self.program, self.chunk, self.dialect = program, chunk, program.dialect
         self.symbols: ChainMap[str, Symbol] = ChainMap(program.symbols)
-        self._attributes = parsed.attributes
+        self.attributes = Attributes(chunk, parsed.attributes, self.dialect.attribute_words)
         for missing in parsed.missing:
             if missing.kind != "type":
                 program.guesses.note(missing.name, missing.kind, missing.span, missing.guess)
@@ -51,8 +52,8 @@ class Scope:
         return self.symbols.get(name)
 
     @contextmanager
-    def nested(self) -> Iterator[None]:
-        self.symbols = self.symbols.new_child()
+    def nested(self, variables: Sequence[ir.Variable] = ()) -> Iterator[None]:
+        self.symbols = self.symbols.new_child({variable.name: variable for variable in variables})
         yield
         self.symbols = self.symbols.parents
 
@@ -65,16 +66,6 @@ class Scope:
     def bracketed(self, inner: ir.Extent) -> tuple[int, int]:
         """The extent of an operand, with the parentheses around it."""
         return self.chunk.bracketed(inner.first, inner.last)
-
-    def find(self, start: int, *ends: str) -> int:
-        """The index of the first of `ends` from `start` on that is in no further bracket."""
-        texts, at = self.chunk.texts, start
-        while at < len(texts) - 1 and texts[at] not in ends:
-            at = max(at, self.chunk.partner.get(at, at)) + 1
-        return min(at, len(texts) - 1)
-
-    def attributes(self, first: int, last: int) -> list[Attribute]:
-        return [attribute for attribute in self._attributes if first <= attribute.at <= last]
 
     def constant(self, expr: ir.Expr, what: str, *, is_alone: bool = False) -> int:
         """Guesses a value for each undefined macro in it."""

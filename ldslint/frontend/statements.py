@@ -16,7 +16,7 @@ from ldslint.frontend.tree import walk
 from ldslint.frontend.types import Space
 
 
-def block_of(extent: ir.Extent, body: list[ir.Stmt]) -> ir.Block:
+def _block_of(extent: ir.Extent, body: list[ir.Stmt]) -> ir.Block:
     labels: set[ir.Label] = set()
     for statement in body:
         if isinstance(statement, ir.Label):
@@ -48,23 +48,20 @@ class Statements:
         self._labels: dict[str, ir.Label] = {}
         self._passed: dict[str, ir.Label | None] = {}  # where a `goto` back to each must jump
         self._cases: list[tuple[ir.Expr | None, ir.Label]] | None = None
-        self._has_cases = False
+        self._has_cases = False  # anywhere in the function
         self._result: ir.Variable | None = None
 
     def function_body(self, node: c_ast.Compound, function: ir.Function) -> ir.Block:
         self._result = function.result
         end = self._targets["return"] = ir.Label(self._scope.extent(function.whole.last), "return")
-        with self._scope.nested():
-            self._scope.symbols.update(
-                {variable.name: variable for variable in function.parameters}
-            )
+        with self._scope.nested(function.parameters):
             body = self._block(node)
         for name, label in self._labels.items():
             if name not in self._passed:
                 raise SourceFault(f"there is no label `{name}`", label.extent.span)
         if self._labels or self._has_cases:
             _refuse_jumps_into_loops(body)
-        return block_of(body.extent, [body, end])
+        return _block_of(body.extent, [body, end])
 
     def parameter(self, node: Any) -> ir.Variable:
         declarators = self.expressions.declarators
@@ -105,7 +102,7 @@ class Statements:
         return [ir.Declare(self._to_semicolon(first, name.first), variable, initial)]
 
     def _to_semicolon(self, first: int, start: int | None = None) -> ir.Extent:
-        return self._scope.extent(first, self._scope.find(start or first, ";"))
+        return self._scope.extent(first, self._scope.chunk.find(start or first, ";"))
 
     def _block(self, node: Any) -> ir.Block:
         """A compound statement, or one statement as a block with the same extent."""
@@ -120,7 +117,7 @@ class Statements:
                 extent = scope.at(node)
                 if body:
                     extent = scope.extent(body[0].extent.first, body[-1].extent.last)
-        return block_of(extent, self._close_back_jumps(body, extent))
+        return _block_of(extent, self._close_back_jumps(body, extent))
 
     def _close_back_jumps(self, body: list[ir.Stmt], extent: ir.Extent) -> list[ir.Stmt]:
         """Makes a loop of the statements after each label that a later `goto` names."""
@@ -131,7 +128,7 @@ class Statements:
                     end = ir.Label(extent, "end")
                     inside = [*body[at + 1 :], ir.Jump(extent, end), again]
                     whole = self._scope.extent(label.extent.first, extent.last)
-                    body = [*body[: at + 1], ir.Loop(whole, block_of(whole, inside), end, None)]
+                    body = [*body[: at + 1], ir.Loop(whole, _block_of(whole, inside), end, None)]
         return body
 
     def _statement(self, node: Any) -> list[ir.Stmt]:
@@ -189,7 +186,7 @@ class Statements:
                 extent = self._to_semicolon(here.first, test.extent.last + 1)
             else:
                 inside = [check, *inside]
-        return block_of(extent, [*start, ir.Loop(extent, block_of(extent, inside), end, test)])
+        return _block_of(extent, [*start, ir.Loop(extent, _block_of(extent, inside), end, test)])
 
     def _switch(self, node: c_ast.Switch) -> ir.Block:
         value = self.expressions.value(node.cond)
@@ -209,7 +206,7 @@ class Statements:
                 dispatch.append(ir.If(case.extent, test, jump, ir.Block(case.extent, [])))
         default = next((label for case, label in cases if case is None), end)
         extent = self._scope.extent(index_of(node), body.extent.last)
-        return block_of(extent, [*dispatch, ir.Jump(value.extent, default), body, end])
+        return _block_of(extent, [*dispatch, ir.Jump(value.extent, default), body, end])
 
     def _case(self, node: Any) -> list[ir.Stmt]:
         label = ir.Label(self._scope.at(node), "case")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from ldslint.frontend.dialect import Dialect
 from ldslint.frontend.holes import Missing
@@ -15,13 +16,18 @@ _DEFINITION = re.compile(r"#\s*define\s+(\w+)")
 _LINEAR_IDS = ("local_linear_id", "sub_group_id", "sub_group_local_id")
 
 
+class _Effects(NamedTuple):
+    uses_group: bool
+    uses_ids: bool
+
+
 class Syntax:
     def __init__(self, preprocessed: Preprocessed, dialect: Dialect) -> None:
         self.preprocessed, self.dialect = preprocessed, dialect
         self.outline = Outline(preprocessed.tokens, dialect)
         self.roles = Roles(self.outline, dialect)
         self.parser = Parser(self.roles, dialect)
-        self._effects: dict[Chunk, tuple[bool, bool]] = {}
+        self._effects: dict[Chunk, _Effects] = {}
 
     def is_kernel(self, chunk: Chunk) -> bool:
         if chunk.body is None:
@@ -35,6 +41,7 @@ class Syntax:
         return has_macro and self._declares_local(chunk) and not self._is_called(chunk)
 
     def _declares_local(self, chunk: Chunk) -> bool:
+        """Whether its body has a local object, and not only pointers to one."""
         texts = chunk.texts[chunk.body :]
         starts = (at for at, text in enumerate(texts) if text in self.dialect.local_words)
         return any(next((t for t in texts[at:] if t in "*;["), "*") != "*" for at in starts)
@@ -45,15 +52,16 @@ class Syntax:
 
     def names_group(self, root: Chunk) -> bool:
         """Whether it can reach local memory, a barrier or a collective function."""
-        return any(self._effects_of(chunk)[0] for chunk in self.outline.reach(root))
+        return any(self._effects_of(chunk).uses_group for chunk in self.outline.reach(root))
 
     def names_ids(self, root: Chunk) -> bool:
-        return any(self._effects_of(chunk)[1] for chunk in self.outline.reach(root))
+        return any(self._effects_of(chunk).uses_ids for chunk in self.outline.reach(root))
 
     def calls_undefined(self, root: Chunk) -> bool:
+        """Before a body, what looks like a call is an attribute."""
         bodies = (chunk for chunk in self.outline.reach(root) if chunk.body is not None)
         return any(
-            self.roles.is_undefined_function(name) and not self._is_attribute(chunk, name)
+            self.roles.is_undefined_function(name) and name in chunk.texts[chunk.body :]
             for chunk in bodies
             for name in chunk.called
         )
@@ -69,13 +77,10 @@ class Syntax:
         return None
 
     def undefined_in(self, root: Chunk) -> set[str]:
-        """The names that it reaches and that no top-level declaration explains."""
+        """The names that it reaches and that neither a type nor a function's body explains."""
         words = {word for chunk in self.outline.reach(root) for word in chunk.words}
-        return words - self.outline.by_name.keys() | self._only_declared(words)
-
-    def _only_declared(self, words: set[str]) -> set[str]:
         declared = words & self.outline.by_name.keys()
-        return {word for word in declared if self.roles.is_undefined_function(word)}
+        return words - {word for word in declared if not self.roles.is_undefined_function(word)}
 
     def dimensions(self, root: Chunk) -> list[int]:
         """Those in which it asks for a local id."""
@@ -86,11 +91,7 @@ class Syntax:
                 if function and function.effect in _LINEAR_IDS:
                     found.add(0)
                 elif function and function.effect == "local_id":
-                    texts = [*chunk.texts, "", ""]
-                    given = {
-                        texts[at + 2].rstrip("uU") for at, text in enumerate(texts) if text == name
-                    }
-                    found |= {int(text) if text in ("0", "1", "2") else 0 for text in given}
+                    found |= _dimensions_passed(chunk, name)
         return sorted(found)
 
     def switches_in(self, root: Chunk) -> list[str]:
@@ -104,18 +105,21 @@ class Syntax:
                 names += conditional.undefined
         return [name for name in names if name not in self.preprocessed.defined]
 
-    @staticmethod
-    def _is_attribute(chunk: Chunk, name: str) -> bool:
-        return name not in chunk.texts[chunk.body :]
-
-    def _effects_of(self, chunk: Chunk) -> tuple[bool, bool]:
+    def _effects_of(self, chunk: Chunk) -> _Effects:
         if chunk not in self._effects:
             dialect, roles = self.dialect, self.roles
             called = [function for name in chunk.called if (function := dialect.function(name))]
             macros = (word for word in chunk.words if word.isupper() and roles.is_plain(word))
             words = [*chunk.words, *map(roles.qualifier_guess, macros)]
-            self._effects[chunk] = (
+            self._effects[chunk] = _Effects(
                 any(f.uses_group for f in called) or not dialect.local_words.isdisjoint(words),
                 any(f.uses_ids for f in called) or not dialect.assembly_words.isdisjoint(words),
             )
         return self._effects[chunk]
+
+
+def _dimensions_passed(chunk: Chunk, function: str) -> set[int]:
+    """An argument that is no literal counts as 0."""
+    texts = [*chunk.texts, "", ""]
+    given = {texts[at + 2].rstrip("uU") for at, text in enumerate(texts) if text == function}
+    return {int(text) if text in ("0", "1", "2") else 0 for text in given}

@@ -11,6 +11,7 @@ from ldslint.source import FILLER, SourceFile, Span
 
 COMMENT = r"//[^\n]*|/\*[^*]*+(?:\*(?!/)[^*]*+)*+\*/"
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'"""
+# The gap before a token, and the token. A comment that never ends is one too.
 _TOKEN = re.compile(
     rf"""((?:\s+|{COMMENT})*+)
     ( (?:[^\W\d]|\$)[\w$]* | [;,()\[\]{{}}] | \.?\d(?:[eEpP][-+]|[\w.])* | {_QUOTED}
@@ -23,6 +24,7 @@ _LINE = rf"""(?:[^\n"'/]++|{COMMENT}|{_QUOTED}|["'/])*+"""
 _UP_TO_DIRECTIVE = re.compile(rf"(?:{_BLANK}(?!\#){_LINE}\n)*+{_BLANK}(\#{_LINE})")
 _SPLICE = re.compile(rf"(?:\\{FILLER}*[ \t]*\r?\n|{FILLER})+")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
+_END_OF_FILE, _BYTE_ORDER_MARK = "\x1a", "\ufeff"
 
 
 class SourceFault(Exception):
@@ -75,9 +77,10 @@ class Scanner:
 
     def __init__(self, source: SourceFile) -> None:
         self.source = source
-        code = _LONE_RETURN.sub("\n", source.code).replace("\x1a", " ").replace("\ufeff", " ")
-        self._joints: list[int] = []
-        self._removed = [0]
+        code = _LONE_RETURN.sub("\n", source.code)
+        code = code.replace(_END_OF_FILE, " ").replace(_BYTE_ORDER_MARK, " ")
+        self._joints: list[int] = []  # where `text` has lost a splice
+        self._removed = [0]  # characters lost before the first joint, and up to each
         for splice in _SPLICE.finditer(code):
             self._joints.append(splice.start() - self._removed[-1])
             self._removed.append(self._removed[-1] + len(splice[0]))
@@ -100,9 +103,10 @@ class Scanner:
                 first = at + len(gap)
                 at = first + len(text)
                 tokens.append(Token(text, source, first, at, gap != ""))
-        for token in tokens if is_spliced else ():
-            token.start += removed[bisect_right(joints, token.start)]
-            token.end += removed[bisect_right(joints, token.end - 1)]
+        if is_spliced:
+            for token in tokens:
+                token.start += removed[bisect_right(joints, token.start)]
+                token.end += removed[bisect_right(joints, token.end - 1)]
         return tokens
 
 

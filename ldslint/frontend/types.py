@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum
 
+POINTER_SIZE = 8
+
 
 class Space(Enum):
     PRIVATE = "private"
@@ -39,7 +41,7 @@ class Integer(Type):
     def __post_init__(self) -> None:
         self.align = self.size
         self.bits = 8 * self.size
-        self.lowest = -(1 << self.bits - 1) if self.signed else 0
+        self.lowest = -(1 << (self.bits - 1)) if self.signed else 0
         self.highest = 1 if self.name == "bool" else self.lowest + (1 << self.bits) - 1
 
 
@@ -59,7 +61,8 @@ class Vector(Type):
 
     def __post_init__(self) -> None:
         self.name = f"{self.element.name}{self.count}"
-        self.size = self.align = self.element.size * (4 if self.count == 3 else self.count)
+        self.slots = 4 if self.count == 3 else self.count  # its components, with the padding
+        self.size = self.align = self.element.size * self.slots
 
 
 @dataclass(unsafe_hash=True)
@@ -70,7 +73,7 @@ class Pointer(Type):
 
     def __post_init__(self) -> None:
         self.name = f"{self.target.name} *"
-        self.size = self.align = 8
+        self.size = self.align = POINTER_SIZE
 
 
 @dataclass(unsafe_hash=True)
@@ -113,7 +116,8 @@ INTEGERS = {
 REALS = {2: Real("half", 2), 4: Real("float", 4), 8: Real("double", 8)}
 INT, UINT = INTEGERS[4, True], INTEGERS[4, False]
 LONG, ULONG = INTEGERS[8, True], INTEGERS[8, False]
-FLOAT = REALS[4]
+CHAR = INTEGERS[1, True]
+HALF, FLOAT, DOUBLE = REALS[2], REALS[4], REALS[8]
 
 
 def is_guessed(of: Type) -> bool:
@@ -132,7 +136,7 @@ def element_of(of: Type) -> Type:
 
 
 def promoted(of: Type) -> Type:
-    return INT if isinstance(of, Integer) and of.size < 4 else of
+    return INT if isinstance(of, Integer) and of.size < INT.size else of
 
 
 def common_type(left: Type, right: Type) -> Type:
@@ -155,7 +159,3 @@ def truth_type(of: Type) -> Type:
     if isinstance(of, Vector):
         return Vector(INTEGERS.get((of.element.size, True), INT), of.count)
     return INT
-
-
-def round_up(value: int, multiple: int) -> int:
-    return -(-value // multiple) * multiple
