@@ -91,6 +91,7 @@ def test_what_is_left_alone(cli, write, expected, source):
 @needs_clang
 def test_written_cases_compute_the_same(fix):
     sources = [source for _, kind, _, source in _cases() if kind == "fixed"]
+    assert sources
     for source in sources:
         assert_same_output(source, fix(source, "--local-size", "32")[0], {"k": (32,)})
 
