@@ -1,5 +1,6 @@
 """`ldslint check` beside a compiler, a simulator, a preprocessor and Python's own start-up."""
 
+import re
 import shlex
 import sys
 from collections.abc import Iterator
@@ -14,6 +15,7 @@ from benchmarks.timing import (
     IMPORT_LINE,
     ROOT,
     Bench,
+    Command,
     Failure,
     Unavailable,
     clang_parse,
@@ -24,20 +26,26 @@ from ldslint.batch.run import available_cores
 CASES = sorted((ROOT / "tests/kernels/cases").glob("*.cl"))
 MATMUL = ROOT / "samples/matmul_fixed.cl"
 
+_STATED_SIZE = re.compile(r"// ldslint: local-size=.*")
+_CONCISE = "--output-format", "concise"
 _SIDE = 256
 _MATRIX = f"<size={4 * _SIDE * _SIDE} float fill=1>"
 _LAUNCH = f"{_SIDE} {_SIDE} 1", "16 16 1", *[_MATRIX] * 3, f"<size=4 int> {_SIDE}"
 
 
 def cases(bench: Bench) -> Iterator[Figure]:
-    full, concise, *compilers = bench.compare(
-        (*COLD_CHECK, *CASES),
-        (*COLD_CHECK, "--output-format", "concise", *CASES),
-        *map(clang_parse, CASES),
-    )
-    parsing = sum(usage.seconds for usage in compilers)
-    yield slowdown(f"{len(CASES)} files with fixes / clang parsing each", full.seconds, parsing, 1)
-    yield slowdown("  findings only (concise)", concise.seconds, parsing, 1)
+    bare = [bench.write(case.name, _STATED_SIZE.sub("", case.read_text())) for case in CASES]
+    checks = {
+        f"{len(CASES)} files with fixes / clang parsing each": bare,
+        "  findings only (concise)": [*_CONCISE, *bare],
+        "  sizes stated, with fixes": CASES,
+        "  sizes stated, findings only": [*_CONCISE, *CASES],
+    }
+    commands: list[Command] = [(*COLD_CHECK, *arguments) for arguments in checks.values()]
+    usages = bench.compare(*commands, *map(clang_parse, bare))
+    parsing = sum(usage.seconds for usage in usages[len(checks) :])
+    for title, usage in zip(checks, usages, strict=False):
+        yield slowdown(title, usage.seconds, parsing, 1)
 
 
 def simulator(bench: Bench) -> Iterator[Figure]:

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ldslint.analysis.lengths import search_with_lengths
 from ldslint.engine.trace import Access, Trace
 from ldslint.faults.causes import by_cause
 from ldslint.faults.fault import RACES, SPOIL_PROOF, Doubt, Fault, Findings
-from ldslint.faults.search import search
 from ldslint.settings import shape_text
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def agreed_findings(kernel: KernelAnalysis) -> Findings:
     skipped = [Doubt(kernel.skipped.span, kernel.skipped.reason)] if kernel.skipped else []
     if trace is None or launcher is None:
         return Findings(doubts=skipped)
-    findings = search(trace)
+    findings = search_with_lengths(launcher, trace)
     findings.doubts += skipped
     syntax = launcher.program.syntax
     if hole := syntax.unclear_in(launcher.chunk):
@@ -36,9 +36,9 @@ def agreed_findings(kernel: KernelAnalysis) -> Findings:
         names = ", ".join(f"`{name}`" for name in kernel.guessed)
         findings.doubts.append(Doubt(kernel.span, f"nothing is proved from a guess at {names}"))
     if launcher.inference and kernel.uses_group:
-        _compare_shapes(launcher.inference, trace, findings)
+        _compare_shapes(launcher, launcher.inference, findings)
     for words, other in _other_guesses(kernel, launcher) if findings.faults else ():
-        _keep_common(findings, search(other).faults, words)
+        _keep_common(findings, search_with_lengths(other, other.trace).faults, words)
         if not findings.faults:
             break
     _set_aside_switched(kernel, launcher, findings)
@@ -54,15 +54,16 @@ def _sizes(traces: list[Trace]) -> str:
     return " or ".join(filter(None, (", ".join(names[:-1]), names[-1]))) + " work-items"
 
 
-def _compare_shapes(inference: Inference, trace: Trace, findings: Findings) -> None:
-    if findings.was_hard and findings.doubts and not findings.faults:
+def _compare_shapes(launcher: Launcher, inference: Inference, findings: Findings) -> None:
+    trace, has_faults = launcher.trace, bool(findings.faults)
+    if findings.was_hard and findings.doubts and not has_faults:
         return  # undecided either way
     is_lost = inference.is_lost
     if any(_overruns_by_id(fault) for fault in findings.faults):
         inference.doubt_best()
     found = {trace: findings.faults}
-    for rival in inference.rivals(thoroughly=bool(findings.faults)):
-        found[rival] = search(rival, misfits_alone=bool(findings.faults)).faults
+    for rival in inference.rivals(thoroughly=has_faults):
+        found[rival] = search_with_lengths(launcher, rival, misfits_alone=has_faults).faults
     if not _has_misfit(findings.faults):
         found = {each: faults for each, faults in found.items() if not _has_misfit(faults)}
     shown: dict[object, list[Fault]] = {}  # each fault, as the shapes that have it show it
@@ -105,16 +106,16 @@ def _is_kin(a: Fault, b: Fault) -> bool:
     return a.key[0] == b.key[0] and bool(a.key[1] & b.key[1])
 
 
-def _other_guesses(kernel: KernelAnalysis, launcher: Launcher) -> Iterator[tuple[str, Trace]]:
+def _other_guesses(kernel: KernelAnalysis, launcher: Launcher) -> Iterator[tuple[str, Launcher]]:
     if launcher.trace.uses_sub_groups and launcher.stated_sub_group is None:
         width = launcher.trace.launch.sub_group_size
         for other in _OTHER_SUB_GROUPS:
             if other != width:
                 words = f"with sub-groups of {width}, but not of {other}; pass --sub-group-size"
-                yield words, launcher.variant(0, wave=other).trace
+                yield words, launcher.variant(0, wave=other)
     guesses = " ".join(f"{m.name}={m.guess}" for m in kernel.missing if m.guess)
     for variant in kernel.other_guesses:
-        yield f"with the guess {guesses}, but not with others; pass -D", variant.trace
+        yield f"with the guess {guesses}, but not with others; pass -D", variant
 
 
 def _keep_common(findings: Findings, others: list[Fault], words: str) -> None:

@@ -109,6 +109,9 @@ class Launcher:
     def run(self, shape: Shape, **changes: Any) -> Trace:
         return run_kernel(self.function, self.launch(shape), replace(self.options, **changes))
 
+    def run_as(self, launch: Launch) -> Trace:
+        return run_kernel(self.function, launch, self.options)
+
     def run_openly(self, shape: Shape, function: ir.Function | None = None) -> Trace:
         """Without the stated arguments and counts, which are often just one of the host's cases."""
         sub_group = self.stated_sub_group or _AWKWARD_SUB_GROUP

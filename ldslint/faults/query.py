@@ -16,21 +16,25 @@ from ldslint.engine.lanes import lanes_of
 from ldslint.engine.terms import (
     DATA,
     LOCAL_DATA,
+    Lanes,
     Term,
     Value,
     bounds,
     is_leaf,
     is_negation,
     is_shared,
+    leaves,
     linear,
 )
 from ldslint.engine.trace import Trace
+from ldslint.engine.valuation import Valuation
 from ldslint.faults import smt
 
 _NARROW = 1 << 12  # an operand below this is spelled out bit by bit
 _DEEPEST, _DEEPEST_KNOWN = 120, 8
 _LARGEST_TABLE = 512
 _NONLINEAR = ("mul", "div", "mod", "shl", "shr")  # unless the second operand is a constant
+_BITWISE = ("and", "or", "xor")
 _TRUTHS = ("ge", "eq", "all")
 Pins = dict[Term, int | None]  # None gives each work-item a value of its own
 
@@ -159,12 +163,35 @@ class Query:
             return False
         if is_leaf(term) or term.depth > _DEEPEST:
             return True
+        if self._is_settled(term):
+            return False
         if term.op == "table":
             return len(term.data.values) > _LARGEST_TABLE
-        if term.op in ("and", "or", "xor"):
+        if term.op in _BITWISE:
             return not any(map(_is_narrow, term.args))
         is_nonlinear = term.op in _NONLINEAR and isinstance(term.args[1], Term)
         return is_nonlinear and self.realism is None and not term.varying
+
+    def _is_settled(self, term: Term) -> bool:
+        """Whether it is hard to encode, but the ids and the pinned values decide it."""
+        if self.realism is None or not self.realism.pins or term.op not in (*_NONLINEAR, *_BITWISE):
+            return False
+        is_hard = term.op in _BITWISE or isinstance(term.args[1], Term)
+        return is_hard and all(self.realism.pins.get(leaf) is not None for leaf in leaves(term))
+
+    def _settled(self, term: Term, party: Party) -> str:
+        assert self.realism is not None
+        for leaf in leaves(term):
+            self.value(leaf, party)  # so that a witness lists it
+        lanes = Valuation(self.trace.launch.items, self.realism.pins.get).value(term)
+        assert lanes is not None
+        return self._of_lanes(lanes, party)
+
+    def _of_lanes(self, lanes: Lanes, party: Party) -> str:
+        if party.item is not None or (lanes == lanes[0]).all():
+            return smt.number(int(lanes[party.item or 0]))
+        shape = self.trace.launch.local_size
+        return smt.of_lanes(lanes, shape, self.ids(party), self.item(party))
 
     def _definedness(self, term: Term, party: Party) -> str:
         assert self.realism is not None
@@ -206,8 +233,9 @@ class Query:
             return name
         is_plain = term.op == "sum" or (term.op in ("div", "mod") and isinstance(term.args[1], int))
         if not term.kinds and (not is_plain or term.depth > _DEEPEST_KNOWN):
-            shape = self.trace.launch.local_size
-            return smt.of_lanes(lanes_of(term), shape, self.ids(party), self.item(party))
+            return self._of_lanes(lanes_of(term), party)
+        if self._is_settled(term):
+            return self._settled(term, party)
         if term.op in _TRUTHS:
             return f"(ite {self.holds(term, party)} 1 0)"
         if term.op == "ite":

@@ -137,10 +137,11 @@ class RaceSearch:
 
 
 def _promise(pair: tuple[Entry, Entry]) -> tuple[bool, bool, int, int]:
-    """Plain pairs first, and among them the nearest."""
+    """Plain pairs first, and among them the nearest; but small keys meet a table's first rows."""
     first, second = (entry.access for entry in pair)
     is_general = bool(first.general_loops or second.general_loops)
-    return is_general, any(entry.pattern.spreads for entry in pair), second.index, -first.index
+    distance = first.index if kinds_of(second.address) & DATA else -first.index
+    return is_general, any(entry.pattern.spreads for entry in pair), second.index, distance
 
 
 def _facts(entry: Entry) -> tuple[object, ...]:
