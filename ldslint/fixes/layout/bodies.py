@@ -43,6 +43,25 @@ class Body:
                 return False
         return True
 
+    def is_sole_source(self, assignment: ir.Assign) -> bool:
+        """Whether every other mention of its target, a variable, reads what it stored."""
+        target, statement = assignment.target, self.parent[assignment]
+        if not isinstance(target, ir.Name) or not isinstance(statement, ir.Evaluate):
+            return False
+        block = self.parent[statement]
+        others = [name for name in self.names[target.variable] if name is not target]
+        return target.space is Space.PRIVATE and all(
+            name.extent.first > assignment.extent.last
+            and any(each is block for each in self._blocks_around(name))
+            and not self._may_change(name)
+            for name in others
+        )
+
+    def _may_change(self, name: ir.Name) -> bool:
+        user = self.parent[name]
+        is_assigned = isinstance(user, ir.Assign) and user.target is name
+        return is_assigned or isinstance(user, ir.AddressOf)
+
     def _blocks_around(self, node: Node) -> Iterator[ir.Block]:
         while node in self.parent:
             node = self.parent[node]

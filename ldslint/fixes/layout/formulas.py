@@ -48,7 +48,11 @@ def grow(editor: Editor, phrase: Phrase, extra: int) -> None:
     if _is_number(phrase.text):
         editor.replace(phrase, str(int(phrase.text) + extra))
     else:
-        _extend(editor, phrase, f" + {extra}", is_operand=is_summand(phrase))
+        add(editor, phrase, str(extra))
+
+
+def add(editor: Editor, phrase: Phrase, term: str) -> None:
+    _extend(editor, phrase, f" + {term}", is_operand=is_summand(phrase))
 
 
 def _is_number(text: str) -> bool:
@@ -89,8 +93,13 @@ def map_in_place(editor: Editor, index: Phrase, layout: Padding | Shuffle) -> No
     _extend(editor, index, flat_tail(index.operand, layout), is_operand=is_operand)
 
 
-def call(editor: Editor, index: Phrase, macro: str) -> None:
-    editor.wrap(index, f"{macro}(", ")")
+def call(editor: Editor, index: Phrase, macro: str, offset: str | None) -> None:
+    if offset and index.text == "0":
+        editor.replace(index, f"{macro}({offset})")
+        return
+    opener = "(" if offset and not index.is_primary else ""
+    start = f"{offset} + {opener}" if offset else ""
+    editor.wrap(index, f"{macro}({start}", ")" * (1 + len(opener)))
 
 
 def definition(macro: str, array: str, layout: Padding | Shuffle) -> str:
@@ -98,5 +107,6 @@ def definition(macro: str, array: str, layout: Padding | Shuffle) -> str:
         comment = f"Spreads `{array}` over the banks."
     else:
         block = (layout.mask + 1) << layout.lift
-        comment = f"Spreads `{array}` over the banks; its length must be a multiple of {block}."
+        whose = "its" if layout.shape.is_flat else "a row's"
+        comment = f"Spreads `{array}` over the banks; {whose} length must be a multiple of {block}."
     return f"/* {comment} */\n#define {macro}(i) ((i){flat_tail('(i)', layout)})\n\n"

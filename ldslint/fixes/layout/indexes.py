@@ -124,9 +124,13 @@ def check_subscripts(use: Use, counts: Sequence[int], ranges: Ranges) -> bool:
     return is_proved
 
 
+def nonzero(steps: Iterable[Step]) -> list[Step]:
+    return [step for step in steps if literal_of(step.expr) != 0]
+
+
 def moving(steps: Sequence[Step]) -> list[Step]:
     """Without the zeros, unless there is nothing else."""
-    return [step for step in steps if literal_of(step.expr) != 0] or list(steps[-1:])
+    return nonzero(steps) or list(steps[-1:])
 
 
 def one_run(steps: Sequence[Step]) -> Run:

@@ -16,6 +16,8 @@ from ldslint.hardware.description import WORD
 
 # Stands for the size of an argument that nobody stated.
 _ANY_SIZE = 1 << 16
+# A row that spans the banks this many times is also treated as a flat array of its own.
+_LONG_ROW = 4
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,10 @@ class Shape:
         return len(self.counts) == 1
 
     @property
+    def last_level(self) -> int:
+        return len(self.counts) - 1
+
+    @property
     def size(self) -> int:
         return prod(self.counts) * self.element.size
 
@@ -49,6 +55,11 @@ class Padding:
     width: int
     extra: int
     level: int = 0  # the dimension that grows; its entries are the "elements"
+
+    @property
+    def is_within_rows(self) -> bool:
+        """Whether it treats the last dimension as flat, and no other index has a say."""
+        return self.shape.is_flat or self.width != self.shape.counts[self.level]
 
     @property
     def _unit(self) -> int:
@@ -102,9 +113,13 @@ class Shuffle:
     added_bytes: int = 0
 
     @property
+    def is_within_rows(self) -> bool:
+        return self.level == self.shape.last_level
+
+    @property
     def rows(self) -> int:
-        counts = self.shape.counts
-        return -(-counts[0] // self.width) if self.shape.is_flat else counts[self.level]
+        count = self.shape.counts[self.level]
+        return -(-count // self.width) if self.is_within_rows else count
 
     @property
     def granule(self) -> int:
@@ -113,7 +128,7 @@ class Shuffle:
     def move(self, address: Lanes) -> Lanes:
         shape = self.shape
         index = address // shape.element.size
-        stride = self.width if shape.is_flat else prod(shape.counts[self.level + 1 :])
+        stride = self.width if self.is_within_rows else prod(shape.counts[self.level + 1 :])
         row, column = index // stride % self.rows, index % self.width
         if self.mask:
             moved = column ^ (row >> self.drop & self.mask) << self.lift
@@ -142,12 +157,15 @@ def layouts_of(shape: Shape, pitches: Iterable[int], bank_bytes: int) -> list[La
                 found += _paddings(shape, width, 0, per_word, (1, 2, 4, 8) if is_row else (1, 2, 4))
                 found += _swizzles(shape, width, 0, per_pass, range(3 if is_row else 1))
         return found
-    found += _paddings(shape, counts[-1], len(counts) - 1, per_word, (1, 2, 3, 4, 8, 16))
+    found += _paddings(shape, counts[-1], shape.last_level, per_word, (1, 2, 3, 4, 8, 16))
     for level in range(len(counts) - 1):
         found += [Padding(shape, counts[level], 1, level)] if level else []
         found += _swizzles(shape, counts[-1], level, per_pass, range(3))
         steps = sorted({0, 1, per_word.bit_length() - 1})
         found += [Shuffle(shape, counts[-1], level, lift=lift) for lift in steps]
+    if counts[-1] >= _LONG_ROW * per_pass and counts[-1] % per_pass == 0:
+        found += _paddings(shape, per_pass, shape.last_level, per_word, (1, 2, 4))
+        found += _swizzles(shape, per_pass, shape.last_level, per_pass, range(1))
     return found
 
 

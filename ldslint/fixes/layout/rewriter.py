@@ -9,13 +9,14 @@ from typing import NamedTuple
 from ldslint.analysis.launches import Launcher
 from ldslint.engine.trace import Region
 from ldslint.fixes.candidate import Change
-from ldslint.fixes.layout import declarations, formulas
+from ldslint.fixes.layout import declarations, formulas, pointers
 from ldslint.fixes.layout.bodies import is_pure, reads_local
 from ldslint.fixes.layout.indexes import (
     addends,
     cell_of,
     check_subscripts,
     moving,
+    nonzero,
     one_run,
     products,
     prove_within,
@@ -27,10 +28,13 @@ from ldslint.fixes.layout.refusal import Refusal
 from ldslint.fixes.layout.spelling import Editor, Phrase, Run
 from ldslint.fixes.layout.uses import Step, Use, Uses
 from ldslint.frontend import ir
-from ldslint.frontend.tree import literal_of
+from ldslint.frontend.tokens import is_name
 
 # From this many edited indexes on, the formula gets a name.
 _MACRO_FROM = 3
+
+# With the words for an offset that is to be added to it.
+_Index = tuple[Phrase, str | None]
 
 
 class Rewrite(NamedTuple):
@@ -56,13 +60,13 @@ class Rewriter:
     def ways(self, layout: Padding | Shuffle) -> Iterator[Callable[[], Rewrite]]:
         """Each gives one spelling of the layout, or raises `Refusal`."""
         methods: list[Callable[[Editor], Rewrite]] = []
-        if not self._shape.is_flat or layout.width in self.pitches:
+        if not layout.is_within_rows or (self._shape.is_flat and layout.width in self.pitches):
             if isinstance(layout, Shuffle):
                 methods.append(partial(self._shuffle_columns, layout))
             else:
                 pad = self._pad_pitch if self._shape.is_flat else self._pad_dimension
                 methods.append(partial(pad, layout))
-        if self._shape.is_flat:
+        if layout.is_within_rows:
             methods.append(partial(self._map_indexes, layout))
         for method in methods:
             yield partial(self._either_place, method)
@@ -115,14 +119,35 @@ class Rewriter:
 
     def _pad_dimension(self, layout: Padding, editor: Editor) -> Rewrite:
         self._refuse_hidden(allows_subscripts=True)
-        for holder in self._uses.holders.values():
-            if holder.level < layout.level:
-                self._refuse_shared(holder.via)
-                run = declarations.dimension_of(holder, layout.level, self._shape, self._uses)
-                formulas.grow(editor, editor.phrase(run), layout.extra)
-        is_proved = self._check_subscripts()
+        for run in self._lengths(layout.level):
+            formulas.grow(editor, editor.phrase(run), layout.extra)
+        edited: dict[Use, list[Step]] = {use: [] for use in self._uses.all}
+        is_proved = False
+        for use in self._uses.all:
+            try:
+                is_proved |= check_subscripts(use, self._shape.counts, self._checked_ranges())
+            except Refusal:
+                last = self._shape.last_level
+                if layout.level < last or not pointers.starts_at_origin(use, last):
+                    raise
+                edited[use] = self._walk_across_rows(use, layout, editor)
+        _refuse_double_edits(edited, iter)
         rests_on_build = is_proved and self._varies_by_build
         return Rewrite(editor.changes(), layout.added_bytes, rests_on_build=rests_on_build)
+
+    def _lengths(self, level: int) -> Iterator[Run]:
+        """Each place that states the length of an inner dimension."""
+        for holder in self._uses.holders.values():
+            if holder.level < level:
+                self._refuse_shared(holder.via)
+                yield declarations.dimension_of(holder, level, self._shape, self._uses)
+
+    def _walk_across_rows(self, use: Use, layout: Padding, editor: Editor) -> list[Step]:
+        self._checked_ranges()
+        self._refuse_hidden()
+        self._refuse_shared(use.via)
+        pointers.skip_padding(editor, use, self._modulus(editor), layout.extra)
+        return nonzero(use.steps)
 
     def _check_subscripts(self) -> bool:
         counts, ranges = self._shape.counts, self._checked_ranges()
@@ -151,7 +176,8 @@ class Rewriter:
             raise Refusal("the host sets its size")
         if not self._dimensions:
             raise Refusal("a typedef gives its size", self._region.variable.extent.span)
-        declarations.enlarge(editor, self._dimensions[0], layout, self._uses)
+        for run in self._lengths(layout.level) if layout.level else self._dimensions:
+            declarations.enlarge(editor, run, layout, self._uses)
 
     def _refuse_open_size(self, layout: Shuffle) -> None:
         """XOR stays inside an array only if the size suits it."""
@@ -181,9 +207,12 @@ class Rewriter:
 
     def _modulus(self, editor: Editor) -> str:
         """The row's length, as the declaration spells it."""
-        if self._region.is_argument or any(s.body is not self._uses.kernel for s in self._steps):
-            raise Refusal("the length of a row has no name in other functions")
+        if self._region.is_argument or len(self._dimensions) < len(self._shape.counts):
+            raise Refusal("the length of a row has no name")
         length = editor.phrase(self._dimensions[-1])
+        is_in_helper = any(step.body is not self._uses.kernel for step in self._steps)
+        if is_in_helper and any(is_name(token.text) for token in length.run.tokens):
+            raise Refusal("the length of a row has no name in other functions")
         if length.context:
             raise Refusal("a macro declares it", length.span)
         names = [variable.name for variable in self._uses.kernel.variables]
@@ -204,7 +233,7 @@ class Rewriter:
             columns = cell.columns
         else:
             rows, columns = use.at(layout.level), use.at(len(self._shape.counts) - 1)
-        rows = [row for row in rows if literal_of(row.expr) != 0]
+        rows = nonzero(rows)
         if rows and (len(rows) > 1 or rows[0].factor != 1 or not columns):
             raise Refusal("an index is not written as one row and one column", span)
         return (rows[0] if rows else None), columns
@@ -226,25 +255,42 @@ class Rewriter:
             self._refuse_open_size(layout)
         else:
             self._enlarge(layout, editor)
+        is_proved = not self._shape.is_flat and self._check_subscripts()
         edited: dict[Use, list[Step]] = {}
         for use in self._uses.all:
-            edited[use] = steps = [step for step in use.steps if literal_of(step.expr) != 0]
+            edited[use] = steps = nonzero(use.at(layout.level))
             span = use.steps[-1].expr.extent.span if use.steps else None
             if use.length > 1:
                 raise Refusal("neighbouring elements are moved as a vector", span)
             if not all(is_pure(step.expr) for step in steps):
                 raise Refusal("an index has a side effect", span)
             self._refuse_shared(steps[-1].via if steps else ())
-        _refuse_double_edits(edited, iter)
-        phrases = [editor.phrase(one_run(steps)) for steps in edited.values() if steps]
-        definition = self._write_formula(layout, editor, phrases)
-        return Rewrite([*definition, *editor.changes()], layout.added_bytes, is_by_rows=False)
+        try:
+            indexes = _whole_indexes(editor, edited)
+        except Refusal as refusal:
+            indexes = self._rebased_indexes(editor, edited, refusal)
+        changes = [*self._write_formula(layout, editor, indexes), *editor.changes()]
+        rests_on_build = is_proved and self._varies_by_build
+        return Rewrite(changes, layout.added_bytes, is_by_rows=False, rests_on_build=rests_on_build)
+
+    def _rebased_indexes(
+        self, editor: Editor, edited: dict[Use, list[Step]], obstacle: Refusal
+    ) -> list[_Index]:
+        """Each pointer keeps its old value, and only tells how far into the array it is."""
+        direct = {use: steps for use, steps in edited.items() if len(use.via) == 1}
+        try:
+            rebased = [pointers.rebase(editor, u, self._uses) for u in edited if u not in direct]
+        except Refusal:
+            raise obstacle from None
+        return [*_whole_indexes(editor, direct), *rebased]
 
     def _write_formula(
-        self, layout: Padding | Shuffle, editor: Editor, phrases: list[Phrase]
+        self, layout: Padding | Shuffle, editor: Editor, indexes: list[_Index]
     ) -> list[Change]:
         """Returns the `#define`, if it takes one."""
+        phrases = [phrase for phrase, _ in indexes]
         can_repeat = not any(reads_local(step.expr) for step in self._steps)
+        can_repeat &= not any(offset for _, offset in indexes)
         is_brief = len({p.span for p in phrases}) < _MACRO_FROM and all(
             len(p.tokens) <= 3 for p in phrases
         )
@@ -256,10 +302,15 @@ class Rewriter:
         name = f"{self._region.name.upper().strip('_')}_INDEX"
         while self._census.is_taken(name):
             name += "_"
-        for phrase in phrases:
-            formulas.call(editor, phrase, name)
+        for phrase, offset in indexes:
+            formulas.call(editor, phrase, name, offset)
         text = formulas.definition(name, self._region.name, layout)
         return [(declarations.above({phrase.run.chunk for phrase in phrases}, self._census), text)]
+
+
+def _whole_indexes(editor: Editor, edited: dict[Use, list[Step]]) -> list[_Index]:
+    _refuse_double_edits(edited, iter)
+    return [(editor.phrase(one_run(steps)), None) for steps in edited.values() if steps]
 
 
 def _refuse_double_edits(

@@ -158,7 +158,7 @@ class _Search:
         """Whether neighbours that the source moves as one vector stay neighbours."""
         if isinstance(layout, StructPadding) or self._widest <= self._shape.element.size:
             return True
-        is_whole_rows = isinstance(layout, Padding) and not self._shape.is_flat
+        is_whole_rows = isinstance(layout, Padding) and not layout.is_within_rows
         return is_whole_rows or layout.granule % self._widest == 0
 
     def _advice(self, options: list[_Option]) -> Iterator[Candidate]:
@@ -170,7 +170,8 @@ class _Search:
         # Advice is followed by hand, where a padding is easier to get right than a swizzle.
         tied = [each for each in options if each.cost.cycles <= _TIE * options[0].cost.cycles]
         layout, cost = min(tied, key=lambda o: (not o.layout.added_bytes, o.layout.added_bytes))
-        action = wording.action(self._region.name, layout, is_by_rows=not self._shape.is_flat)
+        is_by_rows = isinstance(layout, StructPadding) or not layout.is_within_rows
+        action = wording.action(self._region.name, layout, is_by_rows=is_by_rows)
         text = wording.advice(action, cost.degree, self._region, layout, self._refusals[layout])
         yield Candidate(action, help=text, degree=cost.degree)
 

@@ -18,7 +18,7 @@ from ldslint.frontend import ir
 from ldslint.frontend.outline import Chunk
 from ldslint.frontend.program import Program
 from ldslint.frontend.tokens import Token
-from ldslint.frontend.types import Array, Integer, Pointer, Real, Type
+from ldslint.frontend.types import Array, Integer, Pointer, Real, Type, element_of
 
 _ONE_ELEMENT = ("atomic", "store_through", "second_result")
 _VECTOR_MOVE = re.compile(r"v(?:load|store)(\d+)")
@@ -39,6 +39,7 @@ class Step:
 
 class Use(NamedTuple):
     steps: tuple[Step, ...]
+    via: tuple[ir.Variable, ...]  # from the array to the pointer that the access names
     length: int = 1  # in elements
 
     def at(self, level: int) -> list[Step]:
@@ -96,14 +97,16 @@ class Uses:
             self._bodies[chunk] = Body(self.program, chunk)
         return self._bodies[chunk]
 
-    def _hold(self, variable: ir.Variable, path: _Path) -> None:
+    def _hold(self, variable: ir.Variable, path: _Path, target: ir.Name | None = None) -> None:
+        """`target` is its name in the one assignment that gives it a value."""
         body, is_array = path.body, isinstance(variable.type, Array)
-        if variable in path.via or not (is_array or body.is_constant(variable)):
+        if variable in path.via or not (is_array or target or body.is_constant(variable)):
             raise Refusal(f"the pointer `{variable.name}` is reassigned", variable.extent.span)
         path = replace(path, via=(*path.via, variable))
         self.holders[variable] = Holder(variable, body, path.level, path.via)
         for name in body.names[variable]:
-            self._pointer(self._decayed(name, body) if is_array else name, path)
+            if name is not target:
+                self._pointer(self._decayed(name, body) if is_array else name, path)
 
     def _decayed(self, array: ir.Expr, body: Body) -> ir.Expr:
         user = body.parent[array]
@@ -121,6 +124,8 @@ class Uses:
                 self._entry(user, path.plus(user.index, is_subscript=True) if user.index else path)
             case ir.Binary(op="+" | "-", type=Pointer()) if user.left is node:
                 self._pointer(user, path.plus(user.right, 1 if user.op == "+" else -1))
+            case ir.Convert() if not path.steps and _flattens(node.type, user.type):
+                self._pointer(user, replace(path, level=self._rank - 1))
             case ir.Convert():
                 # A cast to a pointer to rows repeats their length.
                 names_rows = path.level < self._rank - 1 and user.extent is not node.extent
@@ -129,13 +134,17 @@ class Uses:
                 self._pointer(user, path)
             case ir.Declare() if isinstance(user.variable.type, Pointer):
                 self._hold(user.variable, path)
+            case ir.Assign(target=ir.Name(type=Pointer()) as target):
+                if not path.body.is_sole_source(user):
+                    raise Refusal(f"the pointer `{target.variable.name}` is reassigned", span)
+                self._hold(target.variable, path, target)
             case ir.Call():
                 self._enter(user, user.arguments.index(node), path)
             case ir.Builtin() if user.effect in _ONE_ELEMENT:
-                self.all.append(Use(path.steps))
+                self.all.append(Use(path.steps, path.via))
             case ir.Builtin() if move := _VECTOR_MOVE.fullmatch(user.name):
                 count = int(move[1])
-                self.all.append(Use(path.plus(user.arguments[-2], count).steps, count))
+                self.all.append(Use(path.plus(user.arguments[-2], count).steps, path.via, count))
             case ir.Builtin():
                 raise Refusal(f"`{user.name}` is handed a pointer into it", span)
             case _:
@@ -148,7 +157,7 @@ class Uses:
             return
         if path.level != self._rank - 1 or not stays_in_element(place, path.body):
             raise Refusal("the address of part of an element is taken", place.extent.span)
-        self.all.append(Use(path.steps))
+        self.all.append(Use(path.steps, path.via))
 
     def _enter(self, call: ir.Call, position: int, path: _Path) -> None:
         function = call.function
@@ -204,6 +213,13 @@ def stays_in_element(place: ir.Expr, body: Body) -> bool:
 def _decays(address: ir.AddressOf) -> bool:
     assert isinstance(address.type, Pointer)
     return address.type.target != address.operand.type
+
+
+def _flattens(old: Type, new: Type) -> bool:
+    """Whether a pointer to rows becomes one to their elements."""
+    if not isinstance(old, Pointer) or not isinstance(new, Pointer):
+        return False
+    return isinstance(old.target, Array) and element_of(old.target) == new.target
 
 
 def _keeps_elements(old: Type, new: Type) -> bool:

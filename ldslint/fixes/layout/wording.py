@@ -12,7 +12,8 @@ def action(array: str, layout: Layout, *, is_by_rows: bool) -> str:
         return f"pad `{struct.name}` to {struct.size + layout.extra} bytes"
     if not is_by_rows:
         verb = "skew" if isinstance(layout, Padding) else "swizzle"
-        return f"{verb} each index of `{array}` to `i{flat_tail('i', layout)}`"
+        which = "each" if layout.shape.is_flat else "the last"
+        return f"{verb} {which} index of `{array}` to `i{flat_tail('i', layout)}`"
     if not isinstance(layout, Padding):
         return f"{'swizzle' if layout.mask else 'rotate'} the columns of `{array}` by the row"
     if layout.level < len(layout.shape.counts) - 1:
