@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import product
+from dataclasses import dataclass, field, replace
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.diagnostics import Diagnostic, Place
@@ -16,6 +15,7 @@ from ldslint.fixes.patch import Patch
 from ldslint.fixes.races.reliance import may_diverge, meets_other_builds
 from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.races.steps import Incurable, Kind, accesses_of, next_step
+from ldslint.fixes.races.suspects import suspected_races
 from ldslint.fixes.races.writing import removal
 from ldslint.fixes.remedy import Remedy
 from ldslint.fixes.trial import Outcome, Trials
@@ -39,6 +39,7 @@ _WORDS: dict[Kind, tuple[str, str]] = {
 
 # The two statements of a race, in the original text.
 _Ends = tuple[Span, Span]
+_Goal = tuple[Diagnostic, list[_Ends]]
 
 
 @dataclass
@@ -46,11 +47,20 @@ class _Progress:
     stage: Stage
     patch: Patch = field(default_factory=Patch)
     deeds: Counter[Kind] = field(default_factory=Counter)
+    treated: frozenset[Span] = frozenset()  # the statements of the races that a step took on
     is_unsafe: bool = False
 
     @property
     def races(self) -> list[Fault]:
         return [race for fault in _race_faults(self.stage.kernel) for race in _members(fault)]
+
+    @property
+    def suspects(self) -> list[Fault]:
+        return [race for race in suspected_races(self.stage.kernel) if self.treats(self.ends(race))]
+
+    def treats(self, ends: _Ends) -> bool:
+        """One race can hide another among the same statements, and leave it without a witness."""
+        return all(any(_meet(end, span) for span in self.treated) for end in ends)
 
     def new_syncs(self, trace: Trace) -> Iterator[Sync]:
         for sync in trace.syncs:
@@ -78,7 +88,7 @@ def race_remedies(
     if not trials.can_afford(analysis, kernel):
         return
     start = _Progress(Stage(analysis, kernel))
-    goals: list[tuple[Diagnostic, list[_Ends]]] = []
+    goals: list[_Goal] = []
     spared: list[_Ends] = []  # silenced, or beyond repair
     for fault in _race_faults(kernel):
         ends = [start.ends(race) for race in _members(fault)]
@@ -90,7 +100,10 @@ def race_remedies(
         progress = _Progress(Stage(analysis, kernel))
         try:
             if goals and _advance(progress, spared, trials):
-                yield from _remedy(progress, goals, start.stage, trials)
+                for remedy in _remedy(progress, goals, start.stage, trials):
+                    thorough = _without_doubts(progress, spared, trials)
+                    better = thorough and next(_remedy(thorough, goals, start.stage, trials), None)
+                    yield better or remedy
             return
         except Incurable as failure:
             stuck = [progress.ends(race) for race in failure.races]
@@ -98,16 +111,33 @@ def race_remedies(
             goals = [goal for goal in goals if not _any_match(goal[1], stuck)]
 
 
-def _advance(progress: _Progress, spared: Sequence[_Ends], trials: Trials) -> bool:
+def _without_doubts(
+    progress: _Progress, spared: Sequence[_Ends], trials: Trials
+) -> _Progress | None:
+    """The fix, carried on until its statements are proved. None if they are, or cannot be."""
+    if not progress.suspects:
+        return None
+    further = replace(progress, deeds=progress.deeds.copy())
+    try:
+        return further if _advance(further, spared, trials, is_thorough=True) else None
+    except Incurable:
+        return None
+
+
+def _advance(
+    progress: _Progress, spared: Sequence[_Ends], trials: Trials, *, is_thorough: bool = False
+) -> bool:
     """Whether only the spared races are left. Raises `Incurable`."""
     barrier_steps = 0
     for _ in range(_MOST_STEPS):
         stage = progress.stage
         races = [race for race in progress.races if not _any_match([progress.ends(race)], spared)]
+        races = races or (progress.suspects if is_thorough else [])
         if not races:
             if barrier_steps > 1 and not progress.deeds["fence"] and _is_proved(stage):
                 _prune(progress, trials)
             return bool(progress.deeds)
+        progress.treated = progress.treated.union(*map(progress.ends, races))
         step = next_step(stage, races)
         patch = Patch(step.edits)
         following = stage.after(patch, trials)
@@ -139,7 +169,7 @@ def _is_proved(stage: Stage) -> bool:
 
 def _remedy(
     progress: _Progress,
-    goals: Sequence[tuple[Diagnostic, list[_Ends]]],
+    goals: Sequence[_Goal],
     start: Stage,
     trials: Trials,
 ) -> Iterator[Remedy]:
@@ -150,9 +180,7 @@ def _remedy(
         return
     after, origin = progress.stage.kernel, progress.patch.origin
     doubts = [(origin(d.span), origin(d.other)) for d in after.findings.doubts if d.other]
-    # One race can hide another among the same statements, and leave it without a witness.
-    statements = {span for _, ends in cured for pair in ends for span in pair}
-    is_unproved = _any_match(product(statements, statements), doubts)
+    is_unproved = any(map(progress.treats, doubts))
     is_unsafe = progress.is_unsafe or is_unproved or _may_not_carry_over(start, progress)
     edits = tuple(progress.patch.changes)
     candidate = Candidate(_message(progress.deeds), edits, is_unsafe=is_unsafe)
@@ -182,12 +210,13 @@ def _members(fault: Fault) -> list[Fault]:
     return [race for race in (fault, *fault.alike) if race.rule in RACES]
 
 
-def _any_match(some: Iterable[_Ends], others: Sequence[_Ends]) -> bool:
-    def meet(a: Span, b: Span) -> bool:
-        return a.source.name == b.source.name and a.start <= b.end and b.start <= a.end
+def _meet(a: Span, b: Span) -> bool:
+    return a.source.name == b.source.name and a.start <= b.end and b.start <= a.end
 
+
+def _any_match(some: Iterable[_Ends], others: Sequence[_Ends]) -> bool:
     return any(
-        (meet(a, c) and meet(b, d)) or (meet(a, d) and meet(b, c))
+        (_meet(a, c) and _meet(b, d)) or (_meet(a, d) and _meet(b, c))
         for a, b in some
         for c, d in others
     )
