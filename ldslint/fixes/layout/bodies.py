@@ -10,7 +10,7 @@ from ldslint.frontend import ir
 from ldslint.frontend.dialect import PURE_EFFECTS
 from ldslint.frontend.outline import Chunk
 from ldslint.frontend.program import Program
-from ldslint.frontend.tokens import SourceFault
+from ldslint.frontend.tokens import SourceFault, is_name
 from ldslint.frontend.tree import Node, children, walk
 from ldslint.frontend.types import Pointer, Space
 
@@ -82,6 +82,8 @@ class Body:
         for node in walk(expr):
             if isinstance(node, ir.Deref | ir.Call):
                 return False
+            if isinstance(node, ir.Literal) and self._may_shadow_enumerator(node):
+                return False
             if isinstance(node, ir.Name):
                 variable = node.variable
                 is_shadowed = any(v.name == variable.name for v in self.variables if v != variable)
@@ -89,6 +91,11 @@ class Body:
                 if is_shadowed or not is_own or not self.is_constant(variable, block):
                     return False
         return True
+
+    def _may_shadow_enumerator(self, constant: ir.Literal) -> bool:
+        names = {token.text for token in constant.extent.tokens if is_name(token.text)}
+        is_variable = any(variable.name in names for variable in self.variables)
+        return is_variable or (bool(names) and "enum" in self.chunk.texts)
 
 
 def is_pure(expr: ir.Expr) -> bool:

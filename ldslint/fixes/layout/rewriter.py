@@ -215,8 +215,9 @@ class Rewriter:
             raise Refusal("the length of a row has no name in other functions")
         if length.context:
             raise Refusal("a macro declares it", length.span)
-        names = [variable.name for variable in self._uses.kernel.variables]
-        is_shadowed = any(token.text in names for token in length.run.tokens)
+        bodies = {holder.body for holder in self._uses.holders.values()}
+        names = {variable.name for body in bodies for variable in body.variables}
+        is_shadowed = any(token.text in names for token in (*length.tokens, *length.run.tokens))
         if is_shadowed or self._census.is_redefined(length.run.tokens):
             raise Refusal("the length of a row has no one name", length.span)
         return length.operand
@@ -245,7 +246,10 @@ class Rewriter:
         if not all(is_pure(step.expr) for step in (row, *columns)) or reads_local(row.expr):
             raise Refusal("an index has a side effect, or reads local memory", span)
         is_beside = row.via == columns[0].via
-        if not is_beside and (body is not columns[0].body or not body.is_stable(row.expr)):
+        is_stable = body.is_stable(row.expr) and not self._census.is_redefined(
+            row.expr.extent.tokens
+        )
+        if not is_beside and (body is not columns[0].body or not is_stable):
             raise Refusal("the row is not known where the column is added", span)
         return editor.phrases_together(run, Run.of(body.chunk, row.expr))
 
