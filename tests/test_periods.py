@@ -56,3 +56,44 @@ def test_shuffled_indexes_are_proved_if_and_only_if_they_are_apart():
 def test_a_swizzle_is_proved_though_its_index_may_wrap():
     assert verdict("i ^ ((i >> 5) & 31)", "uint") == "proved"
     assert verdict("i | ((i >> 12) & 1)", "uint") != "proved"
+
+
+def stores_and_loads(seed):
+    """Two unknowns, and a load of another width that may stray into a neighbour's element."""
+    choose = random.Random(seed).choice
+    name, size = choose([("char", 1), ("short", 2), ("int", 4)])
+    stored = f"((k + n) & 3) * 16 + (lid ^ ((k + n) & {choose([3, 3, 7])}))"
+    element = choose([stored, stored, stored.replace("^ ((k + n)", "^ ((k + 1)")])
+    return (
+        stored,
+        f"({element}) * {4 // size} + {choose([0, 4 // size - 1, 4 // size])}",
+        name,
+        size,
+    )
+
+
+def meet(stored, loaded, size):
+    store, load = compile(stored, "store", "eval"), compile(loaded, "load", "eval")
+    for n in range(8):
+        cases = [{"lid": lid, "k": k, "n": n} for lid in range(ITEMS) for k in range(8)]
+        owners = {(eval(store, case), case["lid"]) for case in cases}
+        readers = {(eval(load, case) * size // 4, case["lid"]) for case in cases}
+        if len({word for word, _ in owners | readers}) < len(owners | readers):
+            return True
+    return False
+
+
+def test_a_store_and_a_narrower_load_are_proved_only_if_they_are_apart():
+    outcomes = set()
+    for stored, loaded, name, size in dict.fromkeys(map(stores_and_loads, range(24))):
+        source = f"""
+        kernel void swap(local int *a, global int *out, int n, int count) {{
+            const int lid = get_local_id(0);
+            for (int k = 0; k < count; k++) {{
+                a[{stored}] = lid;
+                out[lid] += ((local {name} *)a)[{loaded}];
+            }}
+        }}"""
+        [kernel] = check_source(source, local_size=ITEMS, select=["data-race"]).kernels
+        outcomes.add((kernel.races == "proved", meet(stored, loaded, size)))
+    assert outcomes == {(True, False), (False, True)}

@@ -9,6 +9,7 @@ from ldslint.analysis.lengths import search_with_lengths
 from ldslint.engine.trace import Access, Trace
 from ldslint.faults.causes import by_cause
 from ldslint.faults.fault import RACES, SPOIL_PROOF, Doubt, Fault, Findings
+from ldslint.prose import series
 from ldslint.settings import shape_text
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ def agreed_findings(kernel: KernelAnalysis) -> Findings:
             break
     _set_aside_switched(kernel, launcher, findings)
     findings.faults = by_cause(findings.faults)
-    kinds = {fault.key[0]: (fault, words) for fault, words in reversed(findings.unsettled)}
+    kinds = {fault.key.kind: (fault, words) for fault, words in reversed(findings.unsettled)}
     findings.unsettled = list(kinds.values())
     return findings
 
@@ -51,7 +52,7 @@ def agreed_findings(kernel: KernelAnalysis) -> Findings:
 def _sizes(traces: list[Trace]) -> str:
     shapes = sorted((trace.launch.items, trace.launch.local_size) for trace in traces)
     names = [shape_text(shape) for _, shape in shapes]
-    return " or ".join(filter(None, (", ".join(names[:-1]), names[-1]))) + " work-items"
+    return f"{series(names, 'or')} work-items"
 
 
 def _compare_shapes(launcher: Launcher, inference: Inference, findings: Findings) -> None:
@@ -73,8 +74,8 @@ def _compare_shapes(launcher: Launcher, inference: Inference, findings: Findings
     common = [fault for fault in findings.faults if len(shown[fault.key]) == len(found)]
     if not _races(common):
         # One cause can show between different pairs of accesses in different shapes.
-        ends = [{span for f in _races(faults) for span in f.key[1]} for faults in found.values()]
-        common += [f for f in _races(findings.faults) if f.key[1] & set.intersection(*ends)]
+        ends = [{span for f in _races(faults) for span in f.key.spans} for faults in found.values()]
+        common += [f for f in _races(findings.faults) if f.key.spans & set.intersection(*ends)]
     if is_lost:
         words = f"with {_sizes([trace])}, which may not be the size; pass --local-size"
         findings.unsettled += [(fault, words) for fault in common]
@@ -103,7 +104,7 @@ def _races(faults: list[Fault]) -> list[Fault]:
 
 
 def _is_kin(a: Fault, b: Fault) -> bool:
-    return a.key[0] == b.key[0] and bool(a.key[1] & b.key[1])
+    return a.key.kind == b.key.kind and bool(a.key.spans & b.key.spans)
 
 
 def _other_guesses(kernel: KernelAnalysis, launcher: Launcher) -> Iterator[tuple[str, Launcher]]:

@@ -2,7 +2,7 @@
 
 from typing import TypeAlias
 
-from ldslint.engine.terms import Term, Value, linear
+from ldslint.engine.terms import Term, Value, is_wrap, linear
 from ldslint.hardware.description import WORD, Target
 
 # Terms with their coefficients: an address without its constant.
@@ -15,11 +15,11 @@ def split_address(address: Value) -> tuple[int, Base]:
     """The constant and the rest. Unsigned wrapping is undone: no valid address needs it."""
     constant, terms = linear(address)
     base = tuple(terms)
-    if not any(_is_wrap(term) for term, _ in base):
+    if not any(is_wrap(term) for term, _ in base):
         return constant, base
     total: dict[Term, int] = {}
     for term, coefficient in base:
-        offset, inner = split_address(term.args[0]) if _is_wrap(term) else (0, ((term, 1),))
+        offset, inner = split_address(term.args[0]) if is_wrap(term) else (0, ((term, 1),))
         constant += coefficient * offset
         for part, factor in inner:
             total[part] = total.get(part, 0) + coefficient * factor
@@ -38,10 +38,3 @@ def name_of(term: Term) -> str:
     if term.op == "opaque":
         return term.data if term.data.isidentifier() else "value"
     return f"{term.data.name}{'[?]' if term.op == 'load' else ''}"
-
-
-def _is_wrap(term: Term) -> bool:
-    if term.op != "mod":
-        return False
-    modulus = term.args[1]
-    return isinstance(modulus, int) and modulus % ADDRESS_SPACE == 0

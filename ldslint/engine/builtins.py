@@ -123,7 +123,7 @@ class Builtins:
         """What `vloadN(offset, pointer)` or `vstoreN(value, offset, pointer)` touches."""
         reference = self._reference(node, arguments, -1)
         element, count = reference.type, int(node.options.get("count", 1))
-        stride = 4 if count == 3 and node.options.get("padded") else count
+        stride = types.Vector(element, count).slots if node.options.get("padded") else count
         offset = node.arguments[-2].type
         pointer = self._operators.step(
             reference.pointer, arguments[-2], offset, stride * element.size
@@ -238,6 +238,7 @@ class Builtins:
         """A call that is not followed: all that it can write depends on all that it can read."""
         machine, memory, values = self._machine, self._memory, self._values
         regions = memory.reachable(arguments)
+        machine.trace.unfollowed_calls.append(regions)
         private = [region.variable for region in regions if region.space is Space.PRIVATE]
         unknown = machine.fresh(name, INEXACT, range_of(types.LONG), varying=varying)
         inputs = values.opaque(

@@ -18,13 +18,12 @@ from ldslint.engine.operators import Operators
 from ldslint.engine.scalars import range_of
 from ldslint.engine.terms import ARGUMENT, MISSING, Term, Value
 from ldslint.engine.values import Aggregate, Held, Pointer, is_aggregate, pointer_into
-from ldslint.frontend import ir, literals, types
+from ldslint.frontend import arithmetic, ir, types
 from ldslint.frontend.types import Space, Vector
 
 if TYPE_CHECKING:
     from ldslint.engine.statements import Executor
 
-_TRUTHS = literals.COMPARISONS | {"&&", "||"}
 _Writer = Callable[[Held], None]
 
 
@@ -43,7 +42,9 @@ class Evaluator:
 
     def truth(self, node: ir.Expr) -> Value:
         value = self.evaluate(node)
-        is_truth = isinstance(node, ir.Binary) and node.op in _TRUTHS and node.type is types.INT
+        is_truth = (
+            isinstance(node, ir.Binary) and node.op in arithmetic.TRUTHS and node.type is types.INT
+        )
         return self._values.as_value(value) if is_truth else self.operators.truth(value, node.type)
 
     def _literal(self, node: ir.Literal) -> Held:

@@ -21,7 +21,8 @@ from ldslint.engine.values import Aggregate, Held, Pointer, as_cell, terms_in
 from ldslint.frontend import types
 from ldslint.frontend.types import Type
 
-_FAR = 1 << 40
+_FAR = 1 << 40  # no pointer moves further, and a narrower integer wraps sooner
+_OFFSET = types.Integer("offset", 8, signed=True)
 
 
 class Plan(Protocol):
@@ -69,7 +70,7 @@ def _loosened(
 ) -> Plan:
     stride, varies = gcd(*map(content, steps)), any(map(is_varying, steps))
     keeps_distances = is_varying(start) and not varies
-    keeps_remainder = stride > 1 and (of is types.LONG or is_varying(start))
+    keeps_remainder = stride > 1 and (of in (types.LONG, _OFFSET) or is_varying(start))
     if keeps_distances or keeps_remainder:
         return _Drifting(machine, of, start, stride, varies, all(bounds(s)[0] >= 0 for s in steps))
     return _Bounded.around(machine, of, [start, *seen])
@@ -148,9 +149,9 @@ class _Drifting:
 
     def at(self, k: Value) -> Held:
         machine = self.machine
-        count = machine.fresh(
-            "offset", INEXACT, (0 if self.rises else -_FAR, _FAR), varying=self.varying
-        )
+        far = _FAR if self.type is _OFFSET or self.type.size < 8 else 1 << 64
+        span = 0 if self.rises else -far, far
+        count = machine.fresh("offset", INEXACT, span, varying=self.varying)
         return machine.algebra.add(self.start, machine.algebra.scale(count, self.stride))
 
     def revised(self, k: Value, before: Held, after: Held) -> Plan:
@@ -213,7 +214,7 @@ class _Pointing:
     @classmethod
     def learn(cls, machine: Machine, start: Pointer, seen: list[Pointer]) -> _Pointing:
         which = learn(machine, types.INT, start.which, [pointer.which for pointer in seen])
-        offset = learn(machine, types.LONG, start.offset, [pointer.offset for pointer in seen])
+        offset = learn(machine, _OFFSET, start.offset, [pointer.offset for pointer in seen])
         return cls(machine, _with_regions(start, seen), which, offset)
 
     def at(self, k: Value) -> Held:

@@ -25,6 +25,8 @@ from ldslint.engine.values import Aggregate, Held, Pointer, pointers_in, terms_i
 from ldslint.frontend import ir, types
 from ldslint.frontend.types import Space, Type
 
+_MOST_REMEMBERED = 16  # stores to one region whose values a load may get back
+
 
 class Reference(NamedTuple):
     """An object, and how the source reaches it."""
@@ -173,7 +175,7 @@ class Memory:
     def _unaffected(
         self, region: Region, offset: Value, reference: Reference
     ) -> dict[Value, _Stored]:
-        if not isinstance(offset, int) or len(self._stored[region]) > 16:
+        if not isinstance(offset, int) or len(self._stored[region]) > _MOST_REMEMBERED:
             return {}
         end = offset + (reference.vector or reference.type).size
         return {

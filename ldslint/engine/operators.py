@@ -10,7 +10,7 @@ from ldslint.engine.opaque import (
 )
 from ldslint.engine.terms import Value
 from ldslint.engine.values import Aggregate, Held, Pointer, Values, is_aggregate
-from ldslint.frontend import literals, types
+from ldslint.frontend import arithmetic, types
 from ldslint.frontend.types import Type, Vector
 
 
@@ -94,7 +94,7 @@ class Operators:
 
     def on_scalars(self, op: str, a: Held, b: Held, of: Type) -> Value:
         left, right = self._values.as_value(a), self._values.as_value(b)
-        if op in literals.COMPARISONS:
+        if op in arithmetic.COMPARISONS:
             return self._scalars.compare(op, left, right, of)
         return self._scalars.binary(op, left, right, of)
 
@@ -107,7 +107,7 @@ class Operators:
             if op in ("&&", "||"):
                 truths = [scalars.truth(left, element), scalars.truth(right, element)]
                 holds = self._algebra.all(truths) if op == "&&" else self._algebra.any(truths)
-            elif op in literals.COMPARISONS:
+            elif op in arithmetic.COMPARISONS:
                 holds = scalars.compare(op, left, right, element)
             else:
                 return scalars.binary(op, left, right, element)

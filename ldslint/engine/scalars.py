@@ -31,10 +31,11 @@ from ldslint.engine.terms import (
     linear,
     subterms,
 )
-from ldslint.frontend import literals, types
+from ldslint.frontend import arithmetic, types
 from ldslint.frontend.types import Integer, Real, Type
 
 _DEEPEST, _LONGEST_SUM = 60, 10  # past these, arithmetic on unknowns is not followed
+_LARGEST_PITCH = 1 << 24  # a larger factor is a hash's, which is meant to wrap
 _WIDEST = 1 << 140
 _ANY_BITS = (-(1 << 63), (1 << 63) - 1)
 _BITWISE = {"&": "and", "|": "or", "^": "xor"}
@@ -44,7 +45,6 @@ _ON_REALS: dict[str, Callable[..., Any]] = {
     "trunc": np.trunc, "rint": np.rint, "sqrt": np.sqrt, "log2": np.log2, "exp2": np.exp2,
     "fabs": np.abs, "fmin": np.minimum, "fmax": np.maximum, "min": np.minimum, "max": np.maximum,
     "fmod": np.fmod, "pow": np.power, "powr": np.power, "clamp": np.clip,
-    "mad": lambda a, b, c: a * b + c, "fma": lambda a, b, c: a * b + c,
     "round": lambda a: np.trunc(a + np.copysign(0.5, a)),
 }  # fmt: skip
 _ROUNDING = {"rtz": np.trunc, "rte": np.rint, "rtp": np.ceil, "rtn": np.floor}
@@ -86,7 +86,7 @@ class Scalars:
 
     def wrap(self, value: Value, of: Integer) -> Value:
         if isinstance(value, int):
-            return value if of.lowest <= value <= of.highest else literals.wrapped(value, of)
+            return value if of.lowest <= value <= of.highest else arithmetic.wrapped(value, of)
         if self._fits(value, of.lowest, of.highest):
             return value
         add = self.algebra.add
@@ -136,7 +136,8 @@ class Scalars:
             return False
         constant, terms = linear(value)
         return abs(constant) <= to.highest and all(
-            abs(coefficient) < 1 << 24 and _is_within(term, to) for term, coefficient in terms
+            abs(coefficient) < _LARGEST_PITCH and _is_within(term, to)
+            for term, coefficient in terms
         )
 
     def binary(self, op: str, a: Value, b: Value, of: Type) -> Value:
@@ -146,7 +147,7 @@ class Scalars:
         if op in ("<<", ">>"):
             b = self.algebra.mod(b, integer.bits)
         if isinstance(a, int) and isinstance(b, int):
-            return self.wrap(literals.BINARY[op](a, b), integer)
+            return self.wrap(arithmetic.BINARY[op](a, b), integer)
         if _is_deep(a) or _is_deep(b):
             if op != "&" or not isinstance(b, int):
                 return self.opaque(op, (a, b, self._unfollowed), of)

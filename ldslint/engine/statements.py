@@ -129,7 +129,8 @@ class Executor:
             return
         guard, escapes = machine.state.guard, machine.escapes()
         ends = []
-        for machine.state, side in ((first, yes), (second, no)):
+        for state, side in ((first, yes), (second, no)):
+            machine.state = state
             side()
             ends.append(machine.state)
         machine.state = machine.paths.join(ends, test)
@@ -140,7 +141,7 @@ class Executor:
         function = node.function
         if not self._is_worth_entering(function, arguments):
             builtins = self.evaluator.builtins
-            return builtins.scramble(node, function.name, arguments, varying=function.uses_ids)
+            return builtins.scramble(node, function.name, arguments, varying=function.may_vary)
         if function in self._entered:
             raise CutShort(
                 node.extent.span, f"`{function.name}` is recursive, which OpenCL C forbids"

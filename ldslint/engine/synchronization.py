@@ -14,6 +14,8 @@ from ldslint.frontend import ir, types
 from ldslint.frontend.dialect import opencl
 from ldslint.frontend.types import Space
 
+_MOST_EVENTS = 64  # of one wait
+
 
 class Synchronization:
     def __init__(self, machine: Machine, memory: Memory) -> None:
@@ -30,7 +32,6 @@ class Synchronization:
         flags = self._values.as_value(arguments[0]) if arguments else everything
         sync = Sync(*self._machine.event(), node, kind, flags=flags)
         sync.orders_local = self._has_flag(flags, dialect.local_fence) == 1
-        sync.orders_global = self._has_flag(flags, dialect.global_fence) != 0
         self._machine.trace.syncs.append(sync)
         return sync
 
@@ -120,12 +121,12 @@ class Synchronization:
         self._meet(node, arguments[:1])
         count, events = arguments[:2]
         awaited: list[Held] = []
-        for n in range(min(count, 64)) if isinstance(count, int) else ():
+        for n in range(min(count, _MOST_EVENTS)) if isinstance(count, int) else ():
             at = values.moved(values.as_pointer(events), n * types.LONG.size)
             awaited.append(self._memory.load(Reference(node, at, types.LONG, Space.PRIVATE)))
         copies = machine.state.copies
         numbers = [*awaited, *(copy.event for copy in copies)]
-        is_clear = isinstance(count, int) and all(isinstance(number, int) for number in numbers)
+        is_clear = len(awaited) == count and all(isinstance(number, int) for number in numbers)
         done = [copy for copy in copies if not is_clear or copy.event in awaited]
         if done and not is_clear:
             machine.gap(node, "which copies this waits for is not known")

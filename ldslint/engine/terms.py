@@ -103,6 +103,11 @@ def is_negation(term: Term) -> bool:
     return term.op == "sum" and term.data == (1, (-1,))
 
 
+def is_wrap(term: Term) -> bool:
+    """Whether it reduces its first operand to an unsigned type of 32 bits or more."""
+    return term.op == "mod" and isinstance(term.args[1], int) and term.args[1] % (1 << 32) == 0
+
+
 def origin_of(value: Value | None) -> Any:
     return value.data.origin if is_op(value, "unknown", "load") else None
 
@@ -151,10 +156,14 @@ def is_counter(term: Term) -> bool:
     return term.op == "unknown" and bool(term.kinds & COUNTER)
 
 
+def is_computed(term: Term) -> bool:
+    """Whether it is integer arithmetic on something unknown."""
+    return term.kinds != 0 and not is_leaf(term)
+
+
 def leaves(*roots: Value) -> list[Term]:
     """The unknowns, loaded values and opaque results that integer arithmetic starts from."""
-    found = subterms(roots, lambda term: bool(term.kinds) and not is_leaf(term))
-    return [term for term in found if is_leaf(term)]
+    return list(filter(is_leaf, subterms(roots, is_computed)))
 
 
 @dataclass(eq=False, slots=True)

@@ -140,7 +140,6 @@ class Sync(Event):
     node: ir.Builtin
     kind: SyncKind
     orders_local: bool = False
-    orders_global: bool = False
     flags: Value = 0
     agreed: tuple[Value, ...] = ()  # arguments that must be equal across the group
     opens: int | None = None  # the interval that begins here
@@ -229,6 +228,7 @@ class Trace:
     strides: set[tuple[Term, int]] = field(default_factory=set)  # `i += n`, where i holds an id
     equalities: set[Term] = field(default_factory=set)  # `lid - n`, for each `lid == n`
     steps: int = 0
+    unfollowed_calls: list[list[Region]] = field(default_factory=list)  # what each can reach
     uses_sub_groups: bool = False
     missing: set[str] = field(default_factory=set)  # undefined names that it evaluated
     cut_short: Gap | None = None  # why the run stopped early

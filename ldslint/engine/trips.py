@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ldslint.engine.guards import Guard
-from ldslint.engine.terms import Lanes, Term, bounds, leaves, subterms
+from ldslint.engine.terms import Lanes, Term, is_wrap, leaves, subterms
 from ldslint.engine.valuation import Valuation
 
 _FIRST_TRIED = 256
@@ -32,7 +32,6 @@ def is_monotonic(condition: Term, k: Term) -> bool:
     """Whether its holding at k implies that it held at every earlier k: a linear comparison."""
     parts = subterms([condition], lambda term: term.newest >= k.number)
     young = [term for term in parts if term.newest >= k.number and term is not k]
-    wraps = [t for t in young if t.op == "mod" and bounds(t.args[1])[0] >= 1 << 32]
-    others = [t.op for t in young if t.op not in ("sum", "mul") and t not in wraps]
+    others = [t.op for t in young if t.op not in ("sum", "mul") and not is_wrap(t)]
     is_curved = any(t.op == "mul" and all(a is k or a in young for a in t.args) for t in young)
     return not is_curved and others in ([], ["ge"])

@@ -9,7 +9,7 @@ import numpy as np
 
 from ldslint.engine.guards import Guard, mask_lanes
 from ldslint.engine.lanes import apply, lanes_of
-from ldslint.engine.terms import Lanes, Term, Value, is_leaf, subterms
+from ldslint.engine.terms import Lanes, Term, Value, is_computed, is_leaf, subterms
 
 _NO, _YES = np.False_, np.True_
 Partial = tuple[Any, Any]  # the values, and where they are undetermined
@@ -61,7 +61,7 @@ class Valuation:
         return surely, maybe
 
     def _needs_operands(self, term: Term) -> bool:
-        return bool(term.kinds) and not is_leaf(term) and term not in self._results
+        return is_computed(term) and term not in self._results
 
     def _compute(self, term: Term) -> Partial:
         if not term.kinds:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ldslint.engine.machine import Machine
 from ldslint.engine.terms import ARGUMENT, GROUP, Axis, Value
+from ldslint.rounding import divide_up
 from ldslint.settings import rank_of
 
 _MOST_ITEMS = 1 << 31  # in one dimension of a launch, so that a global id fits an `int`
@@ -67,5 +68,5 @@ class WorkItems:
                 "min", algebra.add(algebra.scale(number, -width), items), width
             ),
             "max_sub_group_size": min(width, items),
-            "num_sub_groups": -(-items // width),
+            "num_sub_groups": divide_up(items, width),
         }[effect]

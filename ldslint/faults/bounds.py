@@ -14,6 +14,7 @@ from ldslint.engine.terms import (
     Value,
     bounds,
     is_argument,
+    is_computed,
     is_counter,
     is_leaf,
     is_op,
@@ -116,9 +117,7 @@ def _is_authors_doing(event: Access | Copy) -> bool:
     roots = event.address, _extent(event)[1]
     if any(map(_hides_bits, subterms(roots, lambda term: not is_leaf(term)))):
         return False
-    terms = subterms(
-        roots, lambda term: bool(term.kinds) and not is_leaf(term) and not _is_bounded(term)
-    )
+    terms = subterms(roots, lambda term: is_computed(term) and not _is_bounded(term))
     return all(is_counter(term) for term in terms if is_leaf(term))
 
 

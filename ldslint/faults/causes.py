@@ -24,7 +24,7 @@ def by_cause(faults: list[Fault]) -> list[Fault]:
 
 def _is_same_place(group: list[Fault], fault: Fault) -> bool:
     for member in group:
-        if member.key[0] == fault.key[0] and span_of(member.event) == span_of(fault.event):
+        if member.key.kind == fault.key.kind and span_of(member.event) == span_of(fault.event):
             return True
         if member.key == fault.key:
             return True
@@ -36,7 +36,7 @@ def _region(fault: Fault) -> Region | None:
 
 
 def _has_same_cause(first: Fault, fault: Fault) -> bool:
-    if first.rule == "data-race" and fault.key[0] == "race":
+    if first.rule == "data-race" and fault.key.kind == "race":
         statements = {event.stack[-1] for event in (fault.event, fault.other) if event}
         if statements == {first.event.stack[-1]}:
             return True
@@ -62,7 +62,7 @@ def _has_same_cause(first: Fault, fault: Fault) -> bool:
         case "divergent-barrier":
             return first.witness is fault.witness
         case "async-copy":
-            return not first.key[1].isdisjoint(fault.key[1])
+            return not first.key.spans.isdisjoint(fault.key.spans)
         case "out-of-bounds":
             region = _region(first)
             is_one_statement = first.event.stack[-1] is fault.event.stack[-1]

@@ -16,16 +16,18 @@ from ldslint.faults.witnesses import WitnessSearch
 
 def find_copy_faults(solver: Solver, findings: Findings) -> None:
     trace = solver.trace
-    done: set[object] = set()
+    reported: set[object] = set()
+    asked: set[object] = set()
     for rule, copy, event, guard in _suspects(trace):
         key = (rule, span_of(copy), event and span_of(event))
-        if key in done or (key, guard, event and event.address) in done:
+        case = key, guard, event and event.address
+        if key in reported or case in asked:
             continue
-        done.add((key, guard, event and event.address))
+        asked.add(case)
         question = _question(copy, event, guard)
         if solver.is_impossible(question):
             continue
-        done.add(key)
+        reported.add(key)
         witness = None if trace.gaps else WitnessSearch(solver, question).find()
         if witness is None:
             message = (
@@ -86,6 +88,6 @@ def _question(copy: Copy, event: Access | Copy | None, guard: Guard) -> Question
         ]
 
     reach = Reach(
-        guard.meet(copy.guard), start, length, copy.region, False, (copy.address, copy.length)
+        guard.meet(copy.guard), start, length, copy.region, against=(copy.address, copy.length)
     )
     return Question((reach,), overlaps)

@@ -59,7 +59,12 @@ def _questions(sync: Sync, everyone: int) -> Iterator[tuple[object, Question]]:
 
         yield (
             (_branch(parting, everyone), sync.kind == "sub-group-barrier"),
-            Question((Reach(guard), Reach(Guard(everyone))), misses, True, parting.conditions),
+            Question(
+                (Reach(guard), Reach(Guard(everyone))),
+                misses,
+                in_step=True,
+                also=parting.conditions,
+            ),
         )
     if any(map(is_varying, sync.agreed)):
 
@@ -75,7 +80,10 @@ def _questions(sync: Sync, everyone: int) -> Iterator[tuple[object, Question]]:
             )
             return [smt.any_of(*differ)]
 
-        yield sync.agreed, Question((Reach(guard), Reach(guard)), disagrees, True, sync.agreed)
+        yield (
+            sync.agreed,
+            Question((Reach(guard), Reach(guard)), disagrees, in_step=True, also=sync.agreed),
+        )
 
 
 def _branch(guard: Guard, everyone: int) -> object:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from ldslint.diagnostics import Verdict
 from ldslint.engine.trace import Access, Copy, Sync, Trace
@@ -25,6 +26,13 @@ class Witness:
     condition: str | None = None  # in words, if it does not happen whenever the code is reached
 
 
+class Key(NamedTuple):
+    """Equal for one fault in two traces of a kernel."""
+
+    kind: str  # the rule, but one word for all races
+    spans: frozenset[Span]
+
+
 @dataclass(frozen=True, eq=False)
 class Fault:
     rule: str
@@ -36,10 +44,9 @@ class Fault:
     alike: tuple[Fault, ...] = ()  # with the same cause
 
     @property
-    def key(self) -> tuple[str, frozenset[Span]]:
-        """Equal for one fault in two traces of a kernel."""
+    def key(self) -> Key:
         spans = frozenset(span_of(event) for event in (self.event, self.other) if event)
-        return "race" if self.rule in RACES else self.rule, spans
+        return Key("race" if self.rule in RACES else self.rule, spans)
 
 
 @dataclass(frozen=True)

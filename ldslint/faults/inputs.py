@@ -23,9 +23,11 @@ from ldslint.engine.terms import (
     Term,
     Value,
     is_argument,
+    is_computed,
     is_group_id,
     is_leaf,
     is_shared,
+    is_wrap,
     leaves,
     origin_of,
     subterms,
@@ -52,9 +54,7 @@ class Inputs:
         self.places = [
             v for reach in reaches for v in (reach.address, reach.length, *reach.against)
         ]
-        terms = subterms(
-            self.places, lambda t: bool(t.kinds) and not is_leaf(t) and not _is_flag(t)
-        )
+        terms = subterms(self.places, lambda t: is_computed(t) and not _is_flag(t))
         self.where = [term for term in terms if is_leaf(term)]
         self.whether = leaves(*self.conditions, *filter(_is_flag, terms))
         self.id_tests = id_tests(*self.conditions)
@@ -132,7 +132,7 @@ class Inputs:
     def _off_limits(self) -> set[Term]:
         """Local data that decides where, or whose bits are tested: what was stored rules those."""
         bitwise = (t for t in subterms(self.conditions) if t.op in ("mod", "and", "or", "xor"))
-        masks = [t for t in bitwise if not (t.op == "mod" and t.args[1] == 1 << 32)]
+        masks = [t for t in bitwise if not is_wrap(t)]
         return {*self.where, *leaves(*masks)}
 
     @cached_property

@@ -15,9 +15,10 @@ import numpy as np
 from ldslint.engine.algebra import Algebra
 from ldslint.engine.guards import mask_lanes
 from ldslint.engine.lanes import is_wide
-from ldslint.engine.terms import Lanes, Term, Value, linear
+from ldslint.engine.terms import Lanes, Term, Value, is_wrap, linear
 
-_FAR = 1 << 60
+_FAR = 1 << 60  # bounds are clipped to this, to fit numpy's integers
+_ROWS_AT_ONCE = 64
 _FEW_PAIRS = 1 << 14
 _LONGEST_TRANSFORM = 1 << 19
 Spread = tuple[int, int, int]  # a step, and the least and greatest multiple of it
@@ -63,8 +64,8 @@ class Overlaps:
         constant, terms = linear(address)
         parts: list[tuple[Value, int]] = []
         for term, c in terms:
-            inner, modulus = term.args if term.op == "mod" else (0, 0)
-            if term.kinds and term.varying and isinstance(modulus, int) and modulus >= 1 << 32:
+            if term.kinds and term.varying and is_wrap(term):
+                inner, modulus = term.args
                 parts += [(inner, c), (algebra.floordiv(inner, modulus), -c * modulus)]
             else:
                 parts.append((term, c))
@@ -109,8 +110,8 @@ class Overlaps:
         (first, in_first), (second, in_second) = self._active(a), self._active(b)
         rows, columns = np.flatnonzero(in_first), np.flatnonzero(in_second)
         near = None
-        for start in range(0, len(rows), 64):
-            some = rows[start : start + 64, None]
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some = rows[start : start + _ROWS_AT_ONCE, None]
             gap = first[some] + offset - second[columns]
             hits = (gap > -a.length) & (gap < b.length) & (some != columns)
             if far := _first_pair(hits & (some // apart != columns // apart), some, columns):

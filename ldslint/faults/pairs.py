@@ -8,13 +8,14 @@ from dataclasses import dataclass, field
 from math import gcd
 from typing import NamedTuple
 
+from ldslint import limits
 from ldslint.engine.footprints import pieces
 from ldslint.engine.guards import Guard
 from ldslint.engine.terms import linear
 from ldslint.engine.trace import Access, Region
 from ldslint.faults.overlap import Overlaps, Pattern
 
-_MOST_TESTS = 60_000
+_FEW_OFFSETS = 4
 _RECENT_STORES = 8
 
 
@@ -108,7 +109,7 @@ class Pairs:
 
     def _may_collide(self, a: _Group, b: _Group, offset: int, *more: tuple[int, int, int]) -> bool:
         self._tests += 1
-        if self._tests > _MOST_TESTS:
+        if self._tests > limits.PATTERN_TESTS:
             raise TooManyPairs(next(iter(b.by_offset.values()))[0].access)
         return self._overlaps.may_collide(a.pattern, b.pattern, offset, [s for s in more if s[0]])
 
@@ -118,7 +119,7 @@ class Pairs:
             return
         answers: dict[int, bool] = {}
         for x, these in a.by_offset.items():
-            if len(b.by_offset) > 4 and not self._may_collide(a, b, x - lowest, spread):
+            if len(b.by_offset) > _FEW_OFFSETS and not self._may_collide(a, b, x - lowest, spread):
                 continue
             for y, those in b.by_offset.items():
                 if x - y not in answers:

@@ -14,7 +14,18 @@ import numpy as np
 
 from ldslint.engine.algebra import Algebra
 from ldslint.engine.guards import mask_lanes
-from ldslint.engine.terms import Lanes, Term, Value, bounds, is_leaf, leaves, linear, subterms
+from ldslint.engine.terms import (
+    Lanes,
+    Term,
+    Value,
+    bounds,
+    is_computed,
+    is_leaf,
+    is_wrap,
+    leaves,
+    linear,
+    subterms,
+)
 from ldslint.engine.valuation import Valuation
 from ldslint.faults.pairs import Entry, reach_of
 
@@ -25,7 +36,10 @@ _FAR = 1 << 40
 
 
 class _Rhythm(NamedTuple):
-    """As an unknown grows by `period`, a term grows by `drift` and some multiple of `slack`."""
+    """As an unknown grows by `period`, a term grows by `drift` and some multiple of `slack`.
+
+    That holds whatever values the other unknowns have, so each can be reduced in turn.
+    """
 
     period: int = 1
     drift: int = 0
@@ -44,7 +58,7 @@ class _Cycle(NamedTuple):
 
     starts: Lanes
     items: Lanes
-    modulus: int
+    modulus: int  # 0 if there are no others
 
 
 class Periods:
@@ -62,7 +76,7 @@ class Periods:
         if first is None or second is None:
             return False
         lengths = reach_of(a.access)[1], reach_of(b.access)[1]
-        return not _share_a_byte((first, second), lengths, algebra.items)
+        return not _may_share_a_byte((first, second), lengths, algebra.items)
 
     def _placed(self, entry: Entry, address: Value) -> _Cycle | None:
         constant = linear(address)[0]
@@ -78,12 +92,12 @@ class Periods:
 def is_tangled(address: Value) -> bool:
     """Whether ids and unknowns meet in it other than by addition."""
     mixed = (term for term, _ in linear(address)[1] if term.kinds and term.varying)
-    inner = subterms(mixed, lambda term: bool(term.kinds) and not is_leaf(term))
+    inner = subterms(mixed, is_computed)
     return any(term.varying and not term.kinds for term in inner)
 
 
 def _cycle_of(address: Value, mask: int, items: int) -> _Cycle | None:
-    terms = subterms([address], lambda term: bool(term.kinds) and not is_leaf(term))
+    terms = subterms([address], is_computed)
     if len(terms) > _MOST_TERMS:
         return None
     axes: dict[Term, Lanes] = {}
@@ -95,8 +109,8 @@ def _cycle_of(address: Value, mask: int, items: int) -> _Cycle | None:
         cases *= count
         if cases > _MOST_CASES:
             return None
-        # Within its bounds, since the bounds of the terms above it hold only there.
-        first = max(min(0, unknown.hi - count + 1), unknown.lo)
+        # Near 0, but within its bounds, since those of the terms above it hold only there.
+        first = min(unknown.nearest(0), unknown.hi - count + 1)
         if abs(first) > _FAR:
             return None
         axes[unknown] = np.arange(first, first + count).reshape(-1, *[1] * (len(axes) + 1))
@@ -139,16 +153,18 @@ def _combined(term: Term, operands: list[_Rhythm]) -> _Rhythm | None:
         return rhythm.in_multiples_of(1 << bounds(other)[1].bit_length())  # high bits pass
     if term.op not in ("div", "mod") or moving != [0] or not isinstance(other, int):
         return None
-    if term.op == "mod" and other > _MOST_CASES:
-        return rhythm._replace(slack=gcd(rhythm.slack, other))  # an unsigned type wraps
+    if is_wrap(term):  # its period is far too long to spell out
+        return rhythm._replace(slack=gcd(rhythm.slack, other))
     whole = rhythm.in_multiples_of(other)
-    if whole is None or term.op == "mod":
-        return whole and _Rhythm(whole.period)
+    if whole is None:
+        return None
+    if term.op == "mod":
+        return _Rhythm(whole.period)
     return _Rhythm(whole.period, whole.drift // other, whole.slack // other)
 
 
-def _share_a_byte(cycles: tuple[_Cycle, _Cycle], lengths: tuple[int, int], items: int) -> bool:
-    """Whether two different work-items may, one in each cycle."""
+def _may_share_a_byte(cycles: tuple[_Cycle, _Cycle], lengths: tuple[int, int], items: int) -> bool:
+    """Whether two different work-items may, one in each cycle; also if that is too much work."""
     modulus = gcd(cycles[0].modulus, cycles[1].modulus)
     size = gcd(modulus, *lengths, *(int(np.gcd.reduce(cycle.starts)) for cycle in cycles))
     if not 0 < max(lengths) <= _MOST_CELLS * size:

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from itertools import islice
 from typing import Literal
 
+from ldslint import limits
 from ldslint.engine.terms import DATA, MISSING, Term, is_shared, kinds_of, subterms
 from ldslint.engine.trace import Access, Site
 from ldslint.faults.collisions import collision, evident_witness, store_one_value, stores_behind
@@ -19,9 +20,7 @@ from ldslint.faults.safety import safe_condition
 from ldslint.faults.solver import Question, Solver
 from ldslint.faults.witnesses import WitnessSearch
 
-_MOST_RACES = 12  # pairs of sites; past that, more add nothing to the report
 _MOST_TRIES = 6  # at a witness for one pair of sites
-_MOST_PAIRS = 20_000  # in one interval
 
 
 class RaceSearch:
@@ -39,16 +38,18 @@ class RaceSearch:
         lister = Pairs(self._overlaps)
         try:
             for interval, members in intervals_of(accesses):
-                listed = list(islice(lister.in_interval(interval, members), _MOST_PAIRS))
+                listed = list(
+                    islice(lister.in_interval(interval, members), limits.PAIRS_PER_INTERVAL)
+                )
                 pairs += listed
-                if len(listed) == _MOST_PAIRS:
+                if len(listed) == limits.PAIRS_PER_INTERVAL:
                     raise TooManyPairs(members[0])
         except TooManyPairs as limit:
             self._findings.doubts.append(
                 Doubt(limit.access.site.span, "there are too many accesses to compare")
             )
         for first, second in sorted(pairs, key=_promise):
-            if len(self._found) >= _MOST_RACES:
+            if len(self._found) >= limits.RACES_PER_KERNEL:
                 break
             self._settle(first, second)
 

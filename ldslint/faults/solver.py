@@ -160,6 +160,9 @@ class Solver:
         is_local = region.space is Space.LOCAL
         if is_local and a.intervals != b.intervals:
             return False
+        is_named_anywhere = not (is_local or region.is_argument)
+        if any(is_named_anywhere or region in reach for reach in self.trace.unfollowed_calls):
+            return False
         for access in self.trace.accesses if is_local else self.trace.global_accesses:
             is_meanwhile = not is_local or not access.intervals.keys().isdisjoint(a.intervals)
             if access.site.region is region and access.site.op != "load" and is_meanwhile:

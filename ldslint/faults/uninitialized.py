@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ldslint import limits
 from ldslint.engine.footprints import Sample
 from ldslint.engine.guards import Guard
 from ldslint.engine.terms import (
@@ -37,7 +38,6 @@ from ldslint.faults.taints import Taints
 from ldslint.frontend.types import Space
 
 _FEW, _LATE_GROUP = 3, 100
-_MOST_ACCESSES = 12_000
 _WIDEST_VECTOR = 128  # a component may lie this far past the address
 
 
@@ -58,7 +58,7 @@ class _Launch(NamedTuple):
 def find_uninitialized(trace: Trace, findings: Findings, spared: set[Region]) -> None:
     """`spared` regions have another fault, of which this would be a mere consequence."""
     is_understood = not trace.cut_short and not any(gap.hides_effects for gap in trace.gaps)
-    if not is_understood or len(trace.accesses) > _MOST_ACCESSES:
+    if not is_understood or len(trace.accesses) > limits.REPLAYED_ACCESSES:
         return
     events: list[Event] = [*trace.accesses, *trace.global_accesses]
     events += [*trace.copies, *trace.outputs, *trace.syncs]

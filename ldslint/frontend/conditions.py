@@ -73,7 +73,8 @@ class Condition:
             raise self._fault("expected a value")
         self._depth += 1
         if self._depth > limits.NESTING:
-            raise self._fault(f"nesting past the limit of {limits.NESTING}")
+            message = f"`#{self._directive.text}` nests past the limit of {limits.NESTING}"
+            raise SourceFault(message, self._directive.span, is_syntax=False)
         operand = self._primary(self._pending.pop().text)
         self._depth -= 1
         return operand

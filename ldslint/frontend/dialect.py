@@ -38,7 +38,7 @@ class BuiltinFunction:
         return self.effect in _GROUP_EFFECTS
 
     @property
-    def uses_ids(self) -> bool:
+    def may_vary(self) -> bool:
         """Whether equal arguments can give work-items different results."""
         return self.effect not in _GROUP_WIDE_EFFECTS
 

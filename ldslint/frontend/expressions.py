@@ -57,12 +57,9 @@ class Expressions:
 
     @staticmethod
     def _folded(node: ir.Expr, *operands: ir.Expr) -> ir.Expr:
-        values = [operand.value for operand in operands if isinstance(operand, ir.Literal)]
-        if not isinstance(node.type, types.Integer) or len(values) < len(operands):
+        are_literal = all(isinstance(operand, ir.Literal) for operand in operands)
+        if not (are_literal and isinstance(node.type, types.Integer)):
             return node
-        is_shift = isinstance(node, ir.Binary) and node.op in arithmetic.SHIFTS
-        if is_shift and values[-1] not in range(node.type.bits):
-            return node  # OpenCL takes the count modulo the width; the engine does that
         value = fold(node)
         return node if value is None else ir.Literal(node.type, node.extent, value)
 
@@ -179,6 +176,8 @@ class Expressions:
         else:
             operand = self.lower(node.expr)
             of, extent = operand.type, self._prefixed(operand, start)
+            if isinstance(operand, ir.Literal) and str(operand.value).startswith('"'):
+                of = Array(types.CHAR, literals.string_size(str(operand.value)))
         return ir.Literal(types.ULONG, extent, of.size if node.op == "sizeof" else of.align)
 
     def _binary(self, node: c_ast.BinaryOp) -> ir.Expr:

@@ -45,9 +45,11 @@ def _fold(node: ir.Expr, fill: _Fill) -> int | None:
             return None if operand is None else arithmetic.UNARY[node.op](operand)
         case ir.Binary():
             left, right = fold(node.left, fill), fold(node.right, fill)
-            return (
-                None if left is None or right is None else arithmetic.BINARY[node.op](left, right)
-            )
+            if left is None or right is None:
+                return None
+            if node.op in arithmetic.SHIFTS and isinstance(node.type, Integer):
+                right %= node.type.bits
+            return arithmetic.BINARY[node.op](left, right)
         case ir.Builtin(name="min" | "max", arguments=[first, second]):
             left, right = fold(first, fill), fold(second, fill)
             choose = min if node.name == "min" else max

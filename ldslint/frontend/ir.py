@@ -242,7 +242,7 @@ class Function:
     # These cover the functions that it calls too, and are known without parsing any of them.
     weight: int  # in tokens
     uses_group: bool  # names local memory, a barrier or a collective function
-    uses_ids: bool
+    may_vary: bool  # equal arguments can give work-items different results
     lower_body: Callable[[], Block]
 
     @cached_property

@@ -1,11 +1,11 @@
 """The values and types of literals."""
 
+import math
 import re
+import struct
 
 from ldslint.frontend import types
-from ldslint.frontend.arithmetic import BINARY as BINARY
-from ldslint.frontend.arithmetic import COMPARISONS as COMPARISONS
-from ldslint.frontend.arithmetic import wrapped as wrapped
+from ldslint.frontend.arithmetic import wrapped
 from ldslint.frontend.types import Integer, Real
 
 _INTEGER = re.compile(r"(0[xX][0-9a-fA-F]+|0[bB][01]+|0[0-7]*|[1-9][0-9]{0,40})([uUlL]{0,3})")
@@ -44,7 +44,16 @@ def real_literal(text: str) -> tuple[float, Real] | None:
         value = float.fromhex(match[1]) if "x" in match[1].lower() else float(match[1])
     except (ValueError, OverflowError):
         return None
-    return value, _REAL_SUFFIXES.get(match[2].lower(), types.DOUBLE)
+    of = _REAL_SUFFIXES.get(match[2].lower(), types.DOUBLE)
+    return _rounded(value, of), of
+
+
+def _rounded(value: float, of: Real) -> float:
+    layout = {types.HALF: "<e", types.FLOAT: "<f"}.get(of, "<d")
+    try:
+        return float(struct.unpack(layout, struct.pack(layout, value))[0])
+    except OverflowError:
+        return math.inf
 
 
 def string_size(spelled: str) -> int:

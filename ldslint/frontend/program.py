@@ -146,7 +146,7 @@ class Program:
             attributes=attributes,
             weight=sum(len(c.tokens) for c in syntax.outline.reach(chunk) if c.body is not None),
             uses_group=syntax.names_group(chunk) or syntax.calls_undefined(chunk),
-            uses_ids=syntax.names_ids(chunk),
+            may_vary=syntax.may_vary(chunk),
             lower_body=lambda: _within_limits(chunk, lambda: self._lower_body(chunk)),
         )
 

@@ -18,7 +18,7 @@ _LINEAR_IDS = ("local_linear_id", "sub_group_id", "sub_group_local_id")
 
 class _Effects(NamedTuple):
     uses_group: bool
-    uses_ids: bool
+    may_vary: bool
 
 
 class Syntax:
@@ -27,6 +27,8 @@ class Syntax:
         self.outline = Outline(preprocessed.tokens, dialect)
         self.roles = Roles(self.outline, dialect)
         self.parser = Parser(self.roles, dialect)
+        volatile = (word for word, meant in dialect.synonyms.items() if meant == "volatile")
+        self._unsteady = {"volatile", *volatile, *dialect.assembly_words}
         self._effects: dict[Chunk, _Effects] = {}
 
     def is_kernel(self, chunk: Chunk) -> bool:
@@ -54,8 +56,8 @@ class Syntax:
         """Whether it can reach local memory, a barrier or a collective function."""
         return any(self._effects_of(chunk).uses_group for chunk in self.outline.reach(root))
 
-    def names_ids(self, root: Chunk) -> bool:
-        return any(self._effects_of(chunk).uses_ids for chunk in self.outline.reach(root))
+    def may_vary(self, root: Chunk) -> bool:
+        return any(self._effects_of(chunk).may_vary for chunk in self.outline.reach(root))
 
     def calls_undefined(self, root: Chunk) -> bool:
         """Before a body, what looks like a call is an attribute."""
@@ -113,7 +115,7 @@ class Syntax:
             words = [*chunk.words, *map(roles.qualifier_guess, macros)]
             self._effects[chunk] = _Effects(
                 any(f.uses_group for f in called) or not dialect.local_words.isdisjoint(words),
-                any(f.uses_ids for f in called) or not dialect.assembly_words.isdisjoint(words),
+                any(f.may_vary for f in called) or not self._unsteady.isdisjoint(words),
             )
         return self._effects[chunk]
 
