@@ -160,7 +160,7 @@ def _summary(kernel: KernelAnalysis, variant: str | None) -> KernelSummary:
         assumptions=kernel.assumptions,
         lds_bytes=trace.lds_bytes if trace else None,
         accesses=len(trace.sites) if trace else 0,
-        exact=count_exact(kernel) if trace else 0,
+        exact=count_exact(trace, kernel.targets) if trace else 0,
         races=kernel.verdict,
         variant=variant,
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from ldslint.costs.evaluation import PatternCost, cost_of
@@ -13,9 +13,6 @@ from ldslint.costs.patterns import Pattern, Patterns
 from ldslint.engine.terms import Term
 from ldslint.engine.trace import Access, Event, Launch, Site, Trace
 from ldslint.hardware.description import Target
-
-if TYPE_CHECKING:
-    from ldslint.analysis.results import KernelAnalysis
 
 
 class Totals(NamedTuple):
@@ -75,11 +72,9 @@ def total_of(costs: Iterable[SiteCost]) -> Totals:
     return Totals(*map(sum, zip(*(cost.totals for cost in costs), strict=True)))
 
 
-def count_exact(kernel: KernelAnalysis) -> int:
+def count_exact(trace: Trace, targets: Iterable[Target]) -> int:
     """The number of sites whose degree is known on every target."""
-    if kernel.trace is None:
-        return 0
-    by_target = [site_costs(kernel.trace, target) for target in kernel.targets]
+    by_target = [site_costs(trace, target) for target in targets]
     return sum(all(cost.degree for cost in costs) for costs in zip(*by_target, strict=True))
 
 

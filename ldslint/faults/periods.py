@@ -70,13 +70,18 @@ class Periods:
         algebra, addresses = self._algebra, (a.access.address, b.access.address)
         if not any(map(is_tangled, addresses)):
             return False
-        common = algebra.split(addresses[0])[1]  # what both add alike moves neither
-        own = (algebra.sub(address, common) for address in addresses)
-        first, second = map(self._placed, (a, b), own)
+        # What both add alike moves neither, but it may also be the row that a swizzle follows.
+        shared = algebra.split(addresses[0])[1]
+        return any(self._are_apart_without(common, a, b) for common in dict.fromkeys((shared, 0)))
+
+    def _are_apart_without(self, common: Value, a: Entry, b: Entry) -> bool:
+        first, second = (
+            self._placed(e, self._algebra.sub(e.access.address, common)) for e in (a, b)
+        )
         if first is None or second is None:
             return False
         lengths = reach_of(a.access)[1], reach_of(b.access)[1]
-        return not _may_share_a_byte((first, second), lengths, algebra.items)
+        return not _may_share_a_byte((first, second), lengths, self._algebra.items)
 
     def _placed(self, entry: Entry, address: Value) -> _Cycle | None:
         constant = linear(address)[0]

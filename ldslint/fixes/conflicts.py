@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
+from ldslint.analysis.conflicts import conflicts_in
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
-from ldslint.costs.conflicts import conflicts_in
 from ldslint.costs.sites import site_costs, total_of
 from ldslint.diagnostics import Diagnostic
 from ldslint.duplicates import gravity

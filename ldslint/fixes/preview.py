@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ldslint import limits
+from ldslint.analysis.conflicts import conflicts_in
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
-from ldslint.costs.conflicts import conflicts_in
 from ldslint.costs.sites import SiteCost, Totals, site_costs, total_of
 from ldslint.fixes.candidate import Candidate
 from ldslint.fixes.conflicts import best_layout

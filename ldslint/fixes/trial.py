@@ -145,9 +145,8 @@ def _doubtful_barriers(trace: Trace) -> int:
 
 def _fault_counts(kernel: KernelAnalysis) -> Counter[str]:
     findings = kernel.findings
-    suspected = {fault.key[0] for fault, _ in findings.unsettled} | {
-        fault.key[0] for fault in findings.faults
-    }
+    everything = [*findings.faults, *(fault for fault, _ in findings.unsettled)]
+    suspected = {fault.key.kind for fault in everything}
     return Counter([*(fault.rule for fault in findings.faults), *(f"{s}?" for s in suspected)])
 
 

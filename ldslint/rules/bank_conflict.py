@@ -13,14 +13,14 @@ from ldslint.rules.rule import Rule
 from ldslint.settings import shape_text
 
 if TYPE_CHECKING:
+    from ldslint.analysis.conflicts import Conflict
     from ldslint.analysis.results import KernelAnalysis
-    from ldslint.costs.conflicts import Conflict
 
 _NAMED_ITEMS = 3
 
 
 def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
-    from ldslint.costs.conflicts import conflicts_in
+    from ldslint.analysis.conflicts import conflicts_in
 
     for target in kernel.targets:
         for conflict in conflicts_in(kernel, target):

@@ -20,6 +20,7 @@ from ldslint.fixes.races.writing import removal
 from ldslint.fixes.remedy import Remedy
 from ldslint.fixes.trial import Outcome, Trials
 from ldslint.frontend import ir
+from ldslint.prose import series
 from ldslint.source import Span
 
 _MOST_STEPS = 24
@@ -198,8 +199,7 @@ def _may_not_carry_over(start: Stage, progress: _Progress) -> bool:
 
 
 def _message(deeds: Counter[Kind]) -> str:
-    *first, last = (_WORDS[k][deeds[k] > 1].format(deeds[k]) for k in _WORDS if deeds[k])
-    return f"{', '.join(first)} and {last}" if first else last
+    return series([_WORDS[k][deeds[k] > 1].format(deeds[k]) for k in _WORDS if deeds[k]], "and")
 
 
 def _race_faults(kernel: KernelAnalysis) -> list[Fault]:

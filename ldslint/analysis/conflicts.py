@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from ldslint.analysis.results import KernelAnalysis
 from ldslint.costs.grids import BankGrid, address_text, worst_grid
 from ldslint.costs.pitches import Pitches, pitches_of
 from ldslint.costs.sites import SiteCost, site_costs, total_of
 from ldslint.engine.trace import Trace
 from ldslint.hardware.description import Target
-
-if TYPE_CHECKING:
-    from ldslint.analysis.results import KernelAnalysis
 
 # Random indexes make any table conflict 3- or 4-way, so only far more is the layout's doing.
 _FORCED_DEGREE = 8
