@@ -8,9 +8,7 @@ from collections.abc import Callable
 from ldslint.engine.integer_functions import integer_function
 from ldslint.engine.machine import Machine
 from ldslint.engine.memory import Memory, Reference
-from ldslint.engine.opaque import (
-    CALL,
-)
+from ldslint.engine.opaque import CALL
 from ldslint.engine.operators import Operators
 from ldslint.engine.scalars import as_integer_type, range_of
 from ldslint.engine.synchronization import Synchronization

@@ -9,11 +9,7 @@ from typing import TYPE_CHECKING, Any
 from ldslint.engine.builtins import Builtins
 from ldslint.engine.machine import Machine
 from ldslint.engine.memory import Memory, Reference
-from ldslint.engine.opaque import (
-    MIXED,
-    PART,
-    VECTOR,
-)
+from ldslint.engine.opaque import MIXED, PART, VECTOR
 from ldslint.engine.operators import Operators
 from ldslint.engine.scalars import range_of
 from ldslint.engine.terms import ARGUMENT, MISSING, Term, Value

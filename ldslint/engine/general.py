@@ -20,14 +20,7 @@ from ldslint.engine.guards import ALWAYS, NOBODY, Guard
 from ldslint.engine.induction import Plan, learn
 from ldslint.engine.machine import CutShort
 from ldslint.engine.state import State
-from ldslint.engine.terms import (
-    COUNTER,
-    Lanes,
-    Term,
-    Value,
-    is_varying,
-    leaves,
-)
+from ldslint.engine.terms import COUNTER, Lanes, Term, Value, is_varying, leaves
 from ldslint.engine.trace import LoopRun, Region, Spin
 from ldslint.engine.trips import is_monotonic, trip_counts
 from ldslint.frontend import ir

@@ -4,10 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from ldslint.engine.opaque import (
-    PART,
-    VECTOR,
-)
+from ldslint.engine.opaque import PART, VECTOR
 from ldslint.engine.terms import Value
 from ldslint.engine.values import Aggregate, Held, Pointer, Values, is_aggregate
 from ldslint.frontend import arithmetic, types

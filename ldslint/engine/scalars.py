@@ -14,11 +14,7 @@ import numpy as np
 from ldslint.engine.algebra import Algebra, Bounds
 from ldslint.engine.guards import mask_lanes
 from ldslint.engine.lanes import lanes_of
-from ldslint.engine.opaque import (
-    ORDERED,
-    TO_INTEGER,
-    TO_REAL,
-)
+from ldslint.engine.opaque import ORDERED, TO_INTEGER, TO_REAL
 from ldslint.engine.terms import (
     DATA,
     INEXACT,

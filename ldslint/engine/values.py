@@ -10,12 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ldslint.engine.opaque import (
-    BYTES,
-    CELLS,
-    MIXED,
-    PART,
-)
+from ldslint.engine.opaque import BYTES, CELLS, MIXED, PART
 from ldslint.engine.scalars import Scalars, range_of
 from ldslint.engine.terms import ARGUMENT, INEXACT, Source, Term, Value, bounds, linear
 from ldslint.engine.trace import Region

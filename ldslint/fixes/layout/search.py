@@ -14,13 +14,16 @@ from ldslint.fixes.candidate import Candidate
 from ldslint.fixes.layout import wording
 from ldslint.fixes.layout.layouts import Layout, Padding, Shape, Shuffle, StructPadding, layouts_of
 from ldslint.fixes.layout.refusal import Refusal
-from ldslint.fixes.layout.rewriter import Rewrite, Rewriter
+from ldslint.fixes.layout.rewriter import ways_to_write
 from ldslint.fixes.layout.structs import padded_struct
+from ldslint.fixes.layout.subject import Rewrite, Subject
+from ldslint.fixes.layout.twins import with_twins
 from ldslint.fixes.layout.workload import Cost, Workload
 from ldslint.fixes.remedy import is_size_guessed
 from ldslint.frontend.types import Struct, element_of, is_guessed
 from ldslint.hardware.description import WORD, Target
 from ldslint.hardware.occupancy import occupancy
+from ldslint.prose import series
 
 # Costs come from a sample, so those that are this close count as equal.
 _TIE = 1.02
@@ -42,18 +45,23 @@ def layout_candidates(
     shape = Shape.of(region)
     if kernel.trace is None or kernel.launcher is None or not (shape.counts and shape.size):
         return iter(())
-    costs = [cost for cost in site_costs(kernel.trace, target) if cost.site.region is region]
+    regions = with_twins(kernel.launcher, region)
+    costs = [cost for cost in site_costs(kernel.trace, target) if cost.site.region in regions]
     if any(cost.least == 1 and pitches_of(cost) for cost in costs):
         return iter(())  # the host chooses the layout, and the rule says how
-    return _Search(kernel, costs, shape).candidates()
+    return _Search(kernel, regions, costs).candidates()
 
 
 class _Search:
-    def __init__(self, kernel: KernelAnalysis, costs: list[SiteCost], shape: Shape) -> None:
+    def __init__(
+        self, kernel: KernelAnalysis, regions: list[Region], costs: list[SiteCost]
+    ) -> None:
         assert kernel.trace is not None and kernel.launcher is not None
         self._kernel, self._trace, self._launcher = kernel, kernel.trace, kernel.launcher
-        self._region, self._shape, self._target = costs[0].site.region, shape, costs[0].target
-        self._workload = Workload(costs, shape.size)
+        self._regions, self._region, self._target = regions, regions[0], costs[0].target
+        self._shape = Shape.of(self._region)
+        self._names = series([f"`{r.name}`" for r in self._trace.regions if r in regions], "and")
+        self._workload = Workload(costs, self._shape.size)
         self._widest = max(cost.site.width for cost in costs)
         self._now = self._workload.cost()
         self._refusals: dict[Layout, Refusal] = {}
@@ -79,20 +87,20 @@ class _Search:
             yield from self._advice(options)
 
     @cached_property
-    def _rewriter(self) -> Rewriter | Refusal:
+    def _subject(self) -> Subject | Refusal:
         unclear = [gap for gap in self._trace.gaps if gap.hides_effects]
         for gap in filter(None, (self._kernel.skipped, *unclear)):
             return Refusal("part of the kernel was not understood", gap.span)
         if is_guessed(self._shape.element) and self._region.is_argument:
             return Refusal("its type is unknown")
         try:
-            return Rewriter(self._launcher, self._region, self._shape)
+            return Subject(self._launcher, self._regions, self._shape)
         except Refusal as refusal:
             return refusal
 
     def _options(self) -> list[_Option]:
-        rewriter, now = self._rewriter, self._now
-        pitches = rewriter.pitches if isinstance(rewriter, Rewriter) else set()
+        subject, now = self._subject, self._now
+        pitches = subject.pitches if isinstance(subject, Subject) else set()
         bank_bytes = WORD * self._target.banking("load", WORD).banks
         layouts = layouts_of(self._shape, pitches, bank_bytes)
         options = [_Option(layout, self._workload.cost(layout)) for layout in layouts]
@@ -104,6 +112,8 @@ class _Search:
         for way in self._ways(layout):
             try:
                 rewrite = way()
+                if not isinstance(layout, StructPadding):  # which counts every array of the struct
+                    rewrite = rewrite._replace(added_bytes=rewrite.added_bytes * len(self._regions))
                 if not self._keeps_occupancy(rewrite.added_bytes):
                     raise Refusal("fewer groups would fit a compute unit")
             except Refusal as refusal:
@@ -114,10 +124,10 @@ class _Search:
     def _ways(self, layout: Layout) -> list[Callable[[], Rewrite]]:
         if isinstance(layout, StructPadding):
             return [lambda: self._pad_struct(layout)]
-        if isinstance(self._rewriter, Refusal):
-            self._refusals[layout] = self._rewriter
+        if isinstance(self._subject, Refusal):
+            self._refusals[layout] = self._subject
             return []
-        return list(self._rewriter.ways(layout))
+        return list(ways_to_write(self._subject, layout))
 
     def _pad_struct(self, layout: StructPadding) -> Rewrite:
         struct = self._shape.element
@@ -136,7 +146,7 @@ class _Search:
 
     def _candidate(self, option: _Option, rewrite: Rewrite) -> Candidate:
         layout, degree = option.layout, option.cost.degree
-        action = wording.action(self._region.name, layout, is_by_rows=rewrite.is_by_rows)
+        action = wording.action(self._names, layout, is_by_rows=rewrite.is_by_rows)
         help_text = wording.effect(action, degree, rewrite.added_bytes)
         if not self._shape.is_flat and (usual := self._usual_padding_leaves()) > degree:
             pitch = self._shape.counts[-1] + 1
@@ -165,13 +175,13 @@ class _Search:
         options = [each for each in options if self._keeps_vectors(each.layout)]
         fitting = [each for each in options if self._keeps_occupancy(each.layout.added_bytes)]
         if not (options := (self._region.size and fitting) or options):
-            yield Candidate("", help=wording.no_layout(self._region.name))
+            yield Candidate("", help=wording.no_layout(self._names))
             return
         # Advice is followed by hand, where a padding is easier to get right than a swizzle.
         tied = [each for each in options if each.cost.cycles <= _TIE * options[0].cost.cycles]
         layout, cost = min(tied, key=lambda o: (not o.layout.added_bytes, o.layout.added_bytes))
         is_by_rows = isinstance(layout, StructPadding) or not layout.is_within_rows
-        action = wording.action(self._region.name, layout, is_by_rows=is_by_rows)
+        action = wording.action(self._names, layout, is_by_rows=is_by_rows)
         text = wording.advice(action, cost.degree, self._region, layout, self._refusals[layout])
         yield Candidate(action, help=text, degree=cost.degree)
 

@@ -70,7 +70,9 @@ class _Path:
 class Uses:
     """Raises `Refusal`."""
 
-    def __init__(self, program: Program, kernel: Chunk, array: ir.Variable, rank: int) -> None:
+    def __init__(
+        self, program: Program, kernel: Chunk, arrays: list[ir.Variable], rank: int
+    ) -> None:
         self.program, self.census, self._rank = program, census_of(program), rank
         self.all: list[Use] = []
         self.holders: dict[ir.Variable, Holder] = {}
@@ -78,7 +80,8 @@ class Uses:
         self._calls: dict[ir.Variable, set[ir.Call]] = defaultdict(set)
         self._work = 0
         self.kernel = self._body(kernel)
-        self._hold(array, _Path(self.kernel))
+        for array in arrays:
+            self._hold(array, _Path(self.kernel))
         for holder in self.holders.values():
             self._account_for(holder)
         # Parameters that other callers fill with other memory.

@@ -6,19 +6,19 @@ from ldslint.fixes.layout.layouts import Layout, Padding, StructPadding
 from ldslint.fixes.layout.refusal import Refusal
 
 
-def action(array: str, layout: Layout, *, is_by_rows: bool) -> str:
+def action(arrays: str, layout: Layout, *, is_by_rows: bool) -> str:
     if isinstance(layout, StructPadding):
         struct = layout.shape.element
         return f"pad `{struct.name}` to {struct.size + layout.extra} bytes"
     if not is_by_rows:
         verb = "skew" if isinstance(layout, Padding) else "swizzle"
         which = "each" if layout.shape.is_flat else "the last"
-        return f"{verb} {which} index of `{array}` to `i{flat_tail('i', layout)}`"
+        return f"{verb} {which} index of {arrays} to `i{flat_tail('i', layout)}`"
     if not isinstance(layout, Padding):
-        return f"{'swizzle' if layout.mask else 'rotate'} the columns of `{array}` by the row"
+        return f"{'swizzle' if layout.mask else 'rotate'} the columns of {arrays} by the row"
     if layout.level < len(layout.shape.counts) - 1:
-        return f"pad dimension {layout.level + 1} of `{array}` to {layout.width + layout.extra}"
-    return f"pad the rows of `{array}` to {layout.width + layout.extra} elements"
+        return f"pad dimension {layout.level + 1} of {arrays} to {layout.width + layout.extra}"
+    return f"pad the rows of {arrays} to {layout.width + layout.extra} elements"
 
 
 def _left(degree: int) -> str:
@@ -37,6 +37,6 @@ def advice(action: str, degree: int, region: Region, layout: Layout, refusal: Re
     return f"{action}, which leaves {_left(degree)}; not done for you, because {refusal}"
 
 
-def no_layout(array: str) -> str:
+def no_layout(arrays: str) -> str:
     remedy = "let neighbouring work-items touch neighbouring elements"
-    return f"no padding, skew or swizzle of `{array}` gains much; {remedy}"
+    return f"no padding, skew or swizzle of {arrays} gains much; {remedy}"

@@ -1,0 +1,85 @@
+"""Writes a skew or a swizzle around each whole index, in place or as a macro."""
+
+from __future__ import annotations
+
+from ldslint.fixes.candidate import Change
+from ldslint.fixes.layout import declarations, formulas, pointers
+from ldslint.fixes.layout.bodies import is_pure, reads_local
+from ldslint.fixes.layout.indexes import nonzero, one_run
+from ldslint.fixes.layout.layouts import Padding, Shuffle
+from ldslint.fixes.layout.refusal import Refusal
+from ldslint.fixes.layout.spelling import Editor, Phrase
+from ldslint.fixes.layout.subject import Rewrite, Subject, refuse_double_edits
+from ldslint.fixes.layout.uses import Step, Use
+
+# From this many edited indexes on, the formula gets a name.
+_MACRO_FROM = 3
+
+# With the words for an offset that is to be added to it.
+_Index = tuple[Phrase, str | None]
+
+
+def map_indexes(subject: Subject, layout: Padding | Shuffle, editor: Editor) -> Rewrite:
+    subject.refuse_hidden()
+    if isinstance(layout, Shuffle):
+        subject.refuse_open_size(layout)
+    else:
+        subject.enlarge(layout, editor)
+    is_proved = not subject.shape.is_flat and subject.check_subscripts()
+    edited: dict[Use, list[Step]] = {}
+    for use in subject.uses.all:
+        edited[use] = steps = nonzero(use.at(layout.level))
+        span = use.steps[-1].expr.extent.span if use.steps else None
+        if use.length > 1:
+            raise Refusal("neighbouring elements are moved as a vector", span)
+        if not all(is_pure(step.expr) for step in steps):
+            raise Refusal("an index has a side effect", span)
+        subject.refuse_shared(steps[-1].via if steps else ())
+    try:
+        indexes = _whole_indexes(editor, edited)
+    except Refusal as refusal:
+        indexes = _rebased_indexes(subject, editor, edited, refusal)
+    changes = [*_write_formula(subject, layout, editor, indexes), *editor.changes()]
+    rests_on_build = is_proved and subject.varies_by_build
+    return Rewrite(changes, layout.added_bytes, is_by_rows=False, rests_on_build=rests_on_build)
+
+
+def _rebased_indexes(
+    subject: Subject, editor: Editor, edited: dict[Use, list[Step]], obstacle: Refusal
+) -> list[_Index]:
+    """Each pointer keeps its old value, and only tells how far into the array it is."""
+    direct = {use: steps for use, steps in edited.items() if len(use.via) == 1}
+    try:
+        rebased = [pointers.rebase(editor, u, subject.uses) for u in edited if u not in direct]
+    except Refusal:
+        raise obstacle from None
+    return [*_whole_indexes(editor, direct), *rebased]
+
+
+def _write_formula(
+    subject: Subject, layout: Padding | Shuffle, editor: Editor, indexes: list[_Index]
+) -> list[Change]:
+    """Returns the `#define`, if it takes one."""
+    phrases = [phrase for phrase, _ in indexes]
+    can_repeat = not any(reads_local(step.expr) for step in subject.steps)
+    can_repeat &= not any(offset for _, offset in indexes)
+    is_brief = len({p.span for p in phrases}) < _MACRO_FROM and all(
+        len(p.tokens) <= 3 for p in phrases
+    )
+    is_embedded = subject.launcher.program.source.masked is not None
+    if can_repeat and (is_brief or is_embedded):
+        for phrase in phrases:
+            formulas.map_in_place(editor, phrase, layout)
+        return []
+    name = f"{subject.region.name.upper().strip('_')}_INDEX"
+    while subject.census.is_taken(name):
+        name += "_"
+    for phrase, offset in indexes:
+        formulas.call(editor, phrase, name, offset)
+    text = formulas.definition(name, subject.region.name, layout)
+    return [(declarations.above({phrase.run.chunk for phrase in phrases}, subject.census), text)]
+
+
+def _whole_indexes(editor: Editor, edited: dict[Use, list[Step]]) -> list[_Index]:
+    refuse_double_edits(edited, iter)
+    return [(editor.phrase(one_run(steps)), None) for steps in edited.values() if steps]

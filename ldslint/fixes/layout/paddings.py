@@ -1,0 +1,56 @@
+"""Writes a padding into the length of a row, or into the pitch that flat indexes spell."""
+
+from __future__ import annotations
+
+from ldslint.fixes.layout import formulas, pointers
+from ldslint.fixes.layout.indexes import cell_of, check_subscripts, nonzero, prove_within, sum_range
+from ldslint.fixes.layout.layouts import Padding
+from ldslint.fixes.layout.refusal import Refusal
+from ldslint.fixes.layout.spelling import Editor
+from ldslint.fixes.layout.subject import Rewrite, Subject, refuse_double_edits
+from ldslint.fixes.layout.uses import Step, Use
+
+
+def pad_dimension(subject: Subject, layout: Padding, editor: Editor) -> Rewrite:
+    subject.refuse_hidden(allows_subscripts=True)
+    for run in subject.lengths(layout.level):
+        formulas.grow(editor, editor.phrase(run), layout.extra)
+    edited: dict[Use, list[Step]] = {use: [] for use in subject.uses.all}
+    is_proved = False
+    for use in subject.uses.all:
+        try:
+            is_proved |= check_subscripts(use, subject.shape.counts, subject.checked_ranges())
+        except Refusal:
+            last = subject.shape.last_level
+            if layout.level < last or not pointers.starts_at_origin(use, last):
+                raise
+            edited[use] = _walk_across_rows(subject, use, layout, editor)
+    refuse_double_edits(edited, iter)
+    rests_on_build = is_proved and subject.varies_by_build
+    return Rewrite(editor.changes(), layout.added_bytes, rests_on_build=rests_on_build)
+
+
+def _walk_across_rows(subject: Subject, use: Use, layout: Padding, editor: Editor) -> list[Step]:
+    subject.checked_ranges()
+    subject.refuse_hidden()
+    subject.refuse_shared(use.via)
+    pointers.skip_padding(editor, use, subject.modulus(editor), layout.extra)
+    return nonzero(use.steps)
+
+
+def pad_pitch(subject: Subject, layout: Padding, editor: Editor) -> Rewrite:
+    subject.refuse_hidden()
+    pitch, last_row = layout.width + layout.extra, 0
+    for use in subject.uses.all:
+        cell = cell_of(use, layout.width)
+        prove_within(cell.columns, layout.width - use.length + 1, subject.checked_ranges())
+        for product in cell.rows:
+            subject.refuse_shared(product.step.via)
+            formulas.widen(editor, product, layout.extra)
+        rows = sum_range((product.step for product in cell.rows), subject.checked_ranges())
+        last_row = max(last_row, rows.high // layout.width if rows else subject.shape.counts[0])
+    has_room = bool(subject.region.size) and (last_row + 1) * pitch <= subject.shape.counts[0]
+    if not has_room:
+        subject.enlarge(layout, editor)
+    added = 0 if has_room else layout.added_bytes
+    return Rewrite(editor.changes(), added, rests_on_build=subject.varies_by_build)

@@ -1,0 +1,138 @@
+"""What every way of writing a layout must know of the array, and may not do to it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from ldslint.analysis.launches import Launcher
+from ldslint.engine.trace import Region
+from ldslint.fixes.candidate import Change
+from ldslint.fixes.layout import declarations
+from ldslint.fixes.layout.indexes import addends, check_subscripts, products
+from ldslint.fixes.layout.layouts import Padding, Shape, Shuffle
+from ldslint.fixes.layout.ranges import Ranges
+from ldslint.fixes.layout.refusal import Refusal
+from ldslint.fixes.layout.spelling import Editor, Run
+from ldslint.fixes.layout.uses import Step, Use, Uses
+from ldslint.frontend import ir
+from ldslint.frontend.tokens import is_name
+
+
+class Rewrite(NamedTuple):
+    changes: list[Change]
+    added_bytes: int
+    is_by_rows: bool = True  # or else it maps whole flat indexes
+    rests_on_build: bool = False  # on values that another `-D` could change
+
+
+class Subject:
+    """An array, with any twins that must change with it. Raises `Refusal` if a use is lost."""
+
+    def __init__(self, launcher: Launcher, regions: Sequence[Region], shape: Shape) -> None:
+        self.launcher, self.region, self.shape = launcher, regions[0], shape
+        self._arrays = [region.variable for region in regions]
+        self.uses = Uses(launcher.program, launcher.chunk, self._arrays, len(shape.counts))
+        self.census = self.uses.census
+        self.steps = list(dict.fromkeys(step for use in self.uses.all for step in use.steps))
+
+    @property
+    def pitches(self) -> set[int]:
+        return {product.pitch for step in addends(self.steps) for product in products(step)}
+
+    @cached_property
+    def _ranges(self) -> Ranges:
+        steps = addends(self.steps) if self.shape.is_flat else self.steps
+        return Ranges(self.launcher, [step.expr for step in steps])
+
+    def checked_ranges(self) -> Ranges:
+        if not self._ranges.is_complete:
+            raise Refusal("the kernel is too long to check its indexes")
+        return self._ranges
+
+    @cached_property
+    def dimensions(self) -> list[Run]:
+        return declarations.dimensions(self.uses.kernel.chunk, self.region.variable)
+
+    def is_settled(self, runs: Sequence[Run]) -> bool:
+        return declarations.is_settled(runs, self.launcher.program)
+
+    @cached_property
+    def varies_by_build(self) -> bool:
+        bodies = {holder.body for holder in self.uses.holders.values()}
+        is_switched = any(self.census.has_conditional(body.function.whole.span) for body in bodies)
+        runs = [Run.of(step.body.chunk, step.expr) for step in self.steps]
+        return is_switched or not self.is_settled([*runs, *self.dimensions])
+
+    def refuse_hidden(self, *, allows_subscripts: bool = False) -> None:
+        for holder, token in self.uses.hidden():
+            rank = len(self.shape.counts)
+            is_plain = holder.variable in self._arrays and token.text == holder.variable.name
+            if not (allows_subscripts and is_plain and self.census.is_element(token, rank)):
+                raise Refusal(f"another build may use `{token.text}` in other ways", token.span)
+
+    def refuse_shared(self, via: Sequence[ir.Variable]) -> None:
+        for variable in via:
+            if variable in self.uses.shared:
+                function = self.uses.holders[variable].body.function
+                raise Refusal(f"`{function.name}` also serves other memory", function.extent.span)
+
+    def lengths(self, level: int) -> Iterator[Run]:
+        """Each place that states the length of an inner dimension."""
+        for holder in self.uses.holders.values():
+            if holder.level < level:
+                self.refuse_shared(holder.via)
+                yield declarations.dimension_of(holder, level, self.shape, self.uses)
+
+    def check_subscripts(self) -> bool:
+        counts, ranges = self.shape.counts, self.checked_ranges()
+        proofs = [check_subscripts(use, counts, ranges) for use in self.uses.all]
+        return any(proofs)
+
+    def enlarge(self, layout: Padding, editor: Editor) -> None:
+        if self.region.is_argument:
+            raise Refusal("the host sets its size")
+        if not self.dimensions:
+            raise Refusal("a typedef gives its size", self.region.variable.extent.span)
+        chunk = self.uses.kernel.chunk
+        sizes = (run for array in self._arrays for run in declarations.dimensions(chunk, array))
+        for run in self.lengths(layout.level) if layout.level else sizes:
+            declarations.enlarge(editor, run, layout, self.uses)
+
+    def refuse_open_size(self, layout: Shuffle) -> None:
+        """XOR stays inside an array only if the size suits it."""
+        if self.region.size is None:
+            raise Refusal("the host sets its size")
+        is_declared = self.region.is_argument or len(self.dimensions) == len(self.shape.counts)
+        if not is_declared or (layout.mask and not self.is_settled(self.dimensions[-1:])):
+            raise Refusal("its size depends on the build", self.region.variable.extent.span)
+
+    def modulus(self, editor: Editor) -> str:
+        """The row's length, as the declaration spells it."""
+        if self.region.is_argument or len(self.dimensions) < len(self.shape.counts):
+            raise Refusal("the length of a row has no name")
+        length = editor.phrase(self.dimensions[-1])
+        is_in_helper = any(step.body is not self.uses.kernel for step in self.steps)
+        if is_in_helper and any(is_name(token.text) for token in length.run.tokens):
+            raise Refusal("the length of a row has no name in other functions")
+        if length.context:
+            raise Refusal("a macro declares it", length.span)
+        bodies = {holder.body for holder in self.uses.holders.values()}
+        names = {variable.name for body in bodies for variable in body.variables}
+        is_shadowed = any(token.text in names for token in (*length.tokens, *length.run.tokens))
+        if is_shadowed or self.census.is_redefined(length.run.tokens):
+            raise Refusal("the length of a row has no one name", length.span)
+        return length.operand
+
+
+def refuse_double_edits(
+    edited: dict[Use, list[Step]], parts: Callable[[Sequence[Step]], Iterator[Step]]
+) -> None:
+    """Accesses through one pointer share the steps that made it, and so the edits there."""
+    changed = {step.expr for steps in edited.values() for step in steps}
+    for use, steps in edited.items():
+        own = {step.expr for step in steps}
+        for step in parts(use.steps):
+            if step.expr in changed - own:
+                raise Refusal("an index is added up in several places", step.expr.extent.span)

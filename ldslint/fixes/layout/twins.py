@@ -1,0 +1,41 @@
+"""Finds the arrays that go through one helper, and so can only change their layout together."""
+
+from __future__ import annotations
+
+from ldslint.analysis.launches import Launcher
+from ldslint.engine.trace import Region
+from ldslint.fixes.layout.declarations import dimensions
+from ldslint.fixes.layout.layouts import Shape
+from ldslint.fixes.layout.refusal import Refusal
+from ldslint.fixes.layout.uses import Uses
+from ldslint.frontend import ir
+
+
+def with_twins(launcher: Launcher, region: Region) -> list[Region]:
+    """The array, then those of its kernel that are declared alike and share a parameter with it."""
+    others = (each for each in launcher.trace.regions if each is not region)
+    alike = [each for each in others if _are_declared_alike(launcher, region, each)]
+    shared = _shared_parameters(launcher, region) if alike else set()
+    return [region, *(each for each in alike if shared & _shared_parameters(launcher, each))]
+
+
+def _are_declared_alike(launcher: Launcher, first: Region, second: Region) -> bool:
+    """In the same words, so that they stay alike in every build."""
+    chunk = launcher.chunk
+    if first.is_argument or second.is_argument or first.type != second.type:
+        return False
+    if any(region.variable.extent.stream is not chunk.tokens for region in (first, second)):
+        return False
+    these, those = (
+        [[token.span.text for token in run.tokens] for run in dimensions(chunk, region.variable)]
+        for region in (first, second)
+    )
+    return these == those
+
+
+def _shared_parameters(launcher: Launcher, region: Region) -> set[ir.Variable]:
+    rank = len(Shape.of(region).counts)
+    try:
+        return Uses(launcher.program, launcher.chunk, [region.variable], rank).shared
+    except Refusal:
+        return set()
