@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ldslint.config.resolved import FileConfig
 from ldslint.diagnostics import RANK, Diagnostic, KernelSummary, Place, reading_order
@@ -57,8 +57,7 @@ def check_file(
     return check.result
 
 
-@dataclass(frozen=True)
-class _Check:
+class _Check(NamedTuple):
     """Fills in one result. The analysis is imported late, since a cached run needs none of it."""
 
     config: FileConfig

@@ -15,8 +15,8 @@ def allow_deep_recursion() -> None:
 
 
 def collect_rarely() -> None:
-    """Tokens, trees and terms live until their file is done: frequent collections find nothing."""
-    gc.set_threshold(200_000, 10, 10)
+    """Tokens, trees and terms live until their file is done: old ones are seldom garbage."""
+    gc.set_threshold(25_000, 80, 10)
 
 
 def internal_fault(error: Exception) -> str:

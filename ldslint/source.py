@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from ldslint import limits
 
@@ -72,8 +73,7 @@ class SourceFile:
         return self.text[starts[row - 1] : end].rstrip("\r\n")
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """The characters from `start` up to, and not including, `end`."""
 
     source: SourceFile

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -37,8 +37,7 @@ _WIDEST = 128  # bytes of one access that are marked
 _FAR = 1 << 40
 
 
-@dataclass(frozen=True)
-class Fit:
+class Fit(NamedTuple):
     trace: Trace
     misfits: int  # of three: an index leaves its array, stores collide, unwritten bytes are read
     fill: float

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ldslint.hardware.targets import Target
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class KernelAnalysis:
     name: str
     span: Span  # its name
@@ -91,7 +91,7 @@ class KernelAnalysis:
         return tuple(said)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class FileAnalysis:
     source: SourceFile
     settings: Settings

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from itertools import product
 from math import prod
 
@@ -75,7 +74,7 @@ class Inference:
 
     def doubt_best(self) -> None:
         """An overrun that the measurement missed: any other shape may be the real one."""
-        self.best = replace(self.best, misfits=self.best.misfits + 1)
+        self.best = self.best._replace(misfits=self.best.misfits + 1)
         self._fits[self.best.trace.launch.local_size] = self.best
         for shape in self._unusual[:3]:
             self._try(shape)

@@ -36,7 +36,7 @@ class _Chosen(NamedTuple):
         return {span.source.name for span, _ in self.changes}
 
 
-@dataclass
+@dataclass(repr=False)
 class Fixer:
     run: Run
     check: Callable[[], list[FileResult]]  # checks the files as `run` sees them

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _KERNEL = re.compile(r"\b(__kernel|kernel\s+void)\b")
 
 
-@dataclass
+@dataclass(repr=False)
 class Run:
     project: Project
     cache: Cache | None = None

@@ -10,7 +10,7 @@ from ldslint.engine.trace import Access, Region, Trace
 from ldslint.hardware.description import Target
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Batch:
     """Loads, or stores, at constant offsets from one base, with nothing in between to stop them."""
 
@@ -18,7 +18,7 @@ class Batch:
     members: list[tuple[int, Access]]  # each with its offset
 
 
-@dataclass
+@dataclass(repr=False)
 class _Window:
     """What the compiler knows of one region since the last barrier."""
 

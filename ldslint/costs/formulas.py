@@ -40,7 +40,7 @@ class Formula:
         self._parts: dict[Term, Any] = {}
         for term in terms:
             self._parts[term] = self._convert(term)
-        self._expression = sympy.Add(constant, *(c * self._parts[term] for term, c in base))
+        self._expression = _sum(constant, [c * self._parts[term] for term, c in base])
 
     def __str__(self) -> str:
         return str(_Printer().doprint(self._expression))
@@ -49,9 +49,10 @@ class Formula:
         """The address in each work-item. An unknown's value may be a column of values."""
         values = [unknowns[term] if term.kinds else lanes_of(term) for term in self.symbols]
         symbols = list(self.symbols.values())
-        function = sympy.lambdify(
-            symbols, self._expression, [self._functions], dummify=True, docstring_limit=0
-        )
+        with sympy.evaluate(False):  # as in `_sum`
+            function = sympy.lambdify(
+                symbols, self._expression, [self._functions], dummify=True, docstring_limit=0
+            )
         return np.asarray(function(*values))
 
     def _convert(self, term: Term) -> Any:
@@ -64,7 +65,7 @@ class Formula:
         operands = [self._operand(arg) for arg in term.args]
         if term.op == "sum":
             constant, coefficients = term.data
-            return sympy.Add(constant, *map(operator.mul, coefficients, operands))
+            return _sum(constant, list(map(operator.mul, coefficients, operands)))
         if term.op == "mul":
             return sympy.Mul(*operands)
         if term.op != "table":
@@ -75,6 +76,11 @@ class Formula:
 
     def _operand(self, value: Value) -> Any:
         return sympy.Integer(value) if isinstance(value, int) else self._parts[value]
+
+
+def _sum(constant: int, parts: list[Any]) -> Any:
+    """The engine has collected the terms, and sympy would load its tensors to do it again."""
+    return sympy.Add(*([constant] if constant else []), *parts, evaluate=False)
 
 
 def formula_of(constant: int, base: Base, items: int) -> Formula | None:

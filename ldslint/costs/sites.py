@@ -32,7 +32,7 @@ class Execution(NamedTuple):
     cost: PatternCost
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class SiteCost:
     site: Site
     target: Target

@@ -21,7 +21,7 @@ _WIDTH = 4096  # of an image whose size is an argument
 _GLOBAL_SPACE = 1 << 48  # global addresses are taken modulo this
 
 
-@dataclass
+@dataclass(repr=False)
 class Traffic:
     loads: float = 0  # elements
     stores: float = 0

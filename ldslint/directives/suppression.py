@@ -21,7 +21,7 @@ _STATEMENT = re.compile(r"\s*(#[^\r\n]*|[^;{}]*)")
 _CONDITIONAL = re.compile(r"(?<![^\r\n])[ \t]*#[ \t]*(if|endif)")
 
 
-@dataclass
+@dataclass(repr=False)
 class _Silencer:
     directive: Directive
     rows: range

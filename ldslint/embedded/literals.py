@@ -49,7 +49,7 @@ _ESCAPE = re.compile(r"\\(\r\n|x[0-9a-fA-F]{2}|[0-7]{1,3}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "r": "\r", "t": "\t", "f": "\f", "v": "\v", "\n": "", "\r": "", "\r\n": ""}
 
 
-@dataclass
+@dataclass(repr=False)
 class HostString:
     """One string value. `text` is as long as its spelling, which begins at `start`."""
 

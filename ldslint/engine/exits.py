@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ldslint.engine.algebra import content
 from ldslint.engine.guards import Guard
@@ -15,8 +15,7 @@ from ldslint.frontend import ir
 Leaving = list[tuple[ir.Label, State]]
 
 
-@dataclass(frozen=True)
-class Exits:
+class Exits(NamedTuple):
     machine: Machine
     entered: Guard
     mark: int  # terms that are younger belong to the general iteration

@@ -29,7 +29,7 @@ class CutShort(Exception):
         self.gap = Gap(span, reason, hides_effects=True)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class RunOptions:
     guessed_sizes: Mapping[str, int] = field(default_factory=dict)
     assumptions: tuple[ir.Expr, ...] = ()

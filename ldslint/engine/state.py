@@ -16,7 +16,7 @@ from ldslint.frontend import ir
 _Key = TypeVar("_Key")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class State:
     guard: Guard
     variables: dict[ir.Variable, Held]

@@ -34,7 +34,7 @@ MISSING = 128  # a name that the source never defines
 REAL = 256  # passed through an operation that is not modelled as integer arithmetic
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Source:
     """Where an unknown value comes from."""
 
@@ -166,6 +166,6 @@ def leaves(*roots: Value) -> list[Term]:
     return list(filter(is_leaf, subterms(roots, is_computed)))
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False, slots=True, repr=False)
 class Table:
     values: Lanes

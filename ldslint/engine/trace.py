@@ -22,7 +22,7 @@ Form = Literal["whole", "components", "elements"]
 SyncKind = Literal["barrier", "sub-group-barrier", "fence", "collective"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Launch:
     local_size: Shape
     sub_group_size: int = 64
@@ -166,16 +166,14 @@ class Output(Event):
     values: tuple[Value, ...]
 
 
-@dataclass(frozen=True)
-class Ticket:
+class Ticket(NamedTuple):
     """What an atomic addition returns: `amount` values that no other work-item gets."""
 
     access: Access
     amount: Value
 
 
-@dataclass(frozen=True)
-class Spin:
+class Spin(NamedTuple):
     """A loop that changes nothing, and ends once `polled` global memory meets `until`."""
 
     loop: ir.Loop
@@ -183,7 +181,7 @@ class Spin:
     until: tuple[Term, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Gap:
     """Something that was not understood, and that rules out a proof."""
 

@@ -18,7 +18,7 @@ def span_of(event: Access | Sync | Copy) -> Span:
     return event.site.span if isinstance(event, Access) else event.node.extent.span
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Witness:
     items: tuple[int, ...]  # the work-item of `Fault.event` first
     byte: int | None = None
@@ -33,7 +33,7 @@ class Key(NamedTuple):
     spans: frozenset[Span]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Fault:
     rule: str
     trace: Trace
@@ -49,8 +49,7 @@ class Fault:
         return Key("race" if self.rule in RACES else self.rule, spans)
 
 
-@dataclass(frozen=True)
-class Doubt:
+class Doubt(NamedTuple):
     """Something that is neither shown faulty nor proved safe."""
 
     span: Span
@@ -59,7 +58,7 @@ class Doubt:
     safe_when: Callable[[], str | None] = lambda: None
 
 
-@dataclass
+@dataclass(repr=False)
 class Findings:
     faults: list[Fault] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)  # each rules out a proof

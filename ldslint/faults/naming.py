@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from dataclasses import replace
 from functools import partial
 
 from ldslint.engine.trace import Access, Sync, Trace
@@ -51,7 +50,7 @@ def _is_across_iterations(solver: Solver, first: Entry, second: Entry) -> bool:
     """In a general iteration, one statement stands for many executions."""
     if not first.access.general_loops:
         return False
-    return solver.is_impossible(replace(collision(second, first), in_step=True))
+    return solver.is_impossible(collision(second, first)._replace(in_step=True))
 
 
 def _syncs_between(trace: Trace, a: Access, b: Access) -> list[Sync]:

@@ -35,7 +35,7 @@ class TooManyPairs(Exception):
         self.access = access
 
 
-@dataclass
+@dataclass(repr=False)
 class _Group:
     """Accesses of one kind whose addresses differ by constants."""
 

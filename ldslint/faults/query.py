@@ -45,7 +45,7 @@ class Party(NamedTuple):
     owner: str = ""  # the party whose iteration it is in, if not its own
 
 
-@dataclass
+@dataclass(repr=False)
 class Realism:
     """What a witness may rest on."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from typing import Any
+from typing import Any, NamedTuple
 
 from ldslint import limits
 from ldslint.engine.guards import Guard
@@ -20,8 +20,7 @@ _LARGEST_DRAW = 1 << 12
 Model = Callable[[str], int]
 
 
-@dataclass(frozen=True)
-class Reach:
+class Reach(NamedTuple):
     """A work-item that passes a guard, and perhaps touches `length` bytes of a region."""
 
     guard: Guard
@@ -32,8 +31,7 @@ class Reach:
     against: tuple[Value, ...] = ()  # other addresses and lengths that the claim compares with
 
 
-@dataclass(frozen=True)
-class Question:
+class Question(NamedTuple):
     """Can different work-items do as `reaches` say, one each, so that `claim` holds?"""
 
     reaches: tuple[Reach, ...]
@@ -61,7 +59,7 @@ def _only_raises(access: Access) -> bool:
     return lo >= 0 and hi <= _LARGEST_DRAW
 
 
-@dataclass
+@dataclass(repr=False)
 class Budget:
     queries: int = limits.QUERIES_PER_KERNEL
     effort: int = limits.EFFORT_PER_KERNEL

@@ -1,6 +1,6 @@
 """A remedy that has not been checked yet."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ldslint.source import Span
 
@@ -8,8 +8,7 @@ from ldslint.source import Span
 Change = tuple[Span, str]
 
 
-@dataclass(frozen=True)
-class Candidate:
+class Candidate(NamedTuple):
     message: str  # imperative, such as "pad the rows of `tile` to 18 elements"
     edits: tuple[Change, ...] = ()  # none if this is only advice
     help: str = ""  # replaces the help line of the diagnostics

@@ -1,7 +1,6 @@
 """Tries the layouts that the search proposes for each array with a conflict."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import islice
 
 from ldslint.analysis.conflicts import conflicts_in
@@ -56,7 +55,7 @@ def best_layout(
             if pairs is not None and not any(_is_slower(old, new) for old, new in pairs):
                 return candidate, outcome
         if trials.declined > declined:
-            return replace(candidate, edits=()), None  # untried, so no more than advice
+            return candidate._replace(edits=()), None  # untried, so no more than advice
         failed.append(candidate)
     return (_unconfirmed(failed[0]), None) if failed else None
 

@@ -14,7 +14,7 @@ from ldslint.fixes.remedy import is_safe
 from ldslint.fixes.trial import Trials
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Preview:
     candidate: Candidate  # without edits, it is advice, and the rest is empty
     patch: Patch

@@ -1,6 +1,7 @@
 """A candidate that passed its trial, with the diagnostics that it answers."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.diagnostics import Diagnostic, Edit, Fix, Place
@@ -17,8 +18,7 @@ def is_safe(candidate: Candidate, analysis: FileAnalysis, kernel: KernelAnalysis
     return not (candidate.is_unsafe or kernel.missing or is_in_header)
 
 
-@dataclass(frozen=True)
-class Remedy:
+class Remedy(NamedTuple):
     candidate: Candidate
     answers: tuple[Diagnostic, ...]
 

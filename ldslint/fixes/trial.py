@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from ldslint.analysis.pipeline import analyze
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
@@ -20,8 +21,7 @@ from ldslint.source import Span
 _MACRO_DIRECTIVE = re.compile(r"#\s*(?:define|undef|include)\b")
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     patch: Patch
     before: FileAnalysis
     after: FileAnalysis  # of the kernels that the patch can reach

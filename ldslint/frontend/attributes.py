@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from ldslint.frontend.outline import Chunk
 from ldslint.frontend.tokens import is_name
 
 
-@dataclass(frozen=True)
-class Attribute:
+class Attribute(NamedTuple):
     name: str
     at: int  # the index of the `__attribute__` that holds it
     arguments: tuple[int, int] | None  # the indexes of its parentheses

@@ -22,7 +22,7 @@ _LARGEST_OBJECT = 1 << 40
 _SIZES = {"char": 1, "short": 2, "long": 8}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class _Aligned(Qualified):
     """A typedef with an alignment of its own."""
 
@@ -173,7 +173,7 @@ class Declarators:
             struct.fields[node.name] = types.Field(node.name, member.type, offset, member.volatile)
         elif isinstance(member.type, types.Struct):
             for inner in member.type.fields.values():
-                struct.fields[inner.name] = replace(inner, offset=offset + inner.offset)
+                struct.fields[inner.name] = inner._replace(offset=offset + inner.offset)
         struct.size = max(struct.size, offset + member.type.size)
         struct.align = max(struct.align, align)
 

@@ -2,10 +2,9 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ldslint.frontend import types
 from ldslint.frontend.types import Space, Type
@@ -27,8 +26,7 @@ _GROUP_WIDE_EFFECTS = {*_COMPUTES, "identity", "load_vector", "store_vector", "s
                        "num_groups"}  # fmt: skip
 
 
-@dataclass(frozen=True)
-class BuiltinFunction:
+class BuiltinFunction(NamedTuple):
     effect: str
     result: str
     options: dict[str, Any]

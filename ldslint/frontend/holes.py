@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ldslint.frontend import types
 from ldslint.frontend.types import Type
@@ -18,8 +17,7 @@ _VECTOR_COUNT = re.compile(r"(?<=[A-Za-z_])[234]$")
 _MARGIN_SIZE, _WHOLE_SIZE, _FACTOR_SIZE, _EXPONENT_SIZE = 2, 64, 16, 4
 
 
-@dataclass(frozen=True)
-class Missing:
+class Missing(NamedTuple):
     name: str
     kind: Kind
     span: Span  # its first use

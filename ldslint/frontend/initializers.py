@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ldslint.frontend.expressions import Expressions
 
 
-@dataclass
+@dataclass(repr=False)
 class _Cursor:
     type: Type
     offset: int

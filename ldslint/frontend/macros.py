@@ -15,7 +15,7 @@ from ldslint.source import Span
 _DYNAMIC = ("__LINE__", "__FILE__", "__COUNTER__", "_Pragma")
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(slots=True, eq=False, repr=False)
 class Macro:
     name: str
     body: list[Token]

@@ -27,7 +27,7 @@ def tag_name(word: str) -> str:
     return f"struct {word}"
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Chunk:
     """One top-level declaration."""
 

@@ -27,7 +27,7 @@ from ldslint.frontend.roles import Roles
 from ldslint.frontend.tokens import SourceFault, is_name
 
 
-@dataclass
+@dataclass(repr=False)
 class Parsed:
     nodes: list[Any] = field(default_factory=list)
     attributes: list[Attribute] = field(default_factory=list)

@@ -20,7 +20,7 @@ _IGNORED = frozenset(("line", "warning", "ident", "sccs"))
 _CONDITIONAL = re.compile(r"#(?:\s|/\*.*?\*/)*(?:if|el|endif)", re.DOTALL)
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Conditional:
     """An `#if` up to its `#endif`."""
 
@@ -36,7 +36,7 @@ class Conditional:
         return not words.isdisjoint(re.findall(r"\w+", text))
 
 
-@dataclass
+@dataclass(repr=False)
 class Preprocessed:
     headers: Headers
     tokens: list[Token] = field(default_factory=list)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ldslint.frontend.program import Program
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Qualified:
     type: Type
     space: Space | None = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import NamedTuple
 
 POINTER_SIZE = 8
 
@@ -86,8 +87,7 @@ class Array(Type):
         self.size, self.align = self.element.size * self.count, self.element.align
 
 
-@dataclass(frozen=True)
-class Field:
+class Field(NamedTuple):
     name: str
     type: Type
     offset: int

@@ -8,13 +8,13 @@ from typing import Any
 from ldslint.diagnostics import RANK, Diagnostic
 
 
-@dataclass
+@dataclass(repr=False)
 class Fold:
     shown: Diagnostic
     others: list[Diagnostic] = field(default_factory=list)
 
 
-@dataclass
+@dataclass(repr=False)
 class MissingName:
     """A macro, type or header that had to be guessed, with the notes that say so."""
 

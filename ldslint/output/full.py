@@ -1,7 +1,6 @@
 """The default format: each finding with its source, its witness and its remedy."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from ldslint.batch.report import Report
@@ -31,8 +30,7 @@ class _Mark(NamedTuple):
     style: str
 
 
-@dataclass(frozen=True)
-class _Page:
+class _Page(NamedTuple):
     texts: Texts
     color: bool
 

@@ -24,7 +24,7 @@ _RESOURCES = {
 }
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Demand:
     """What one work-group asks of a target."""
 

@@ -79,7 +79,7 @@ def _hidden(analysis: FileAnalysis) -> Iterator[Diagnostic]:
     first = hiding[0].span
     yield _note(
         f"an inactive `#if` hides all local memory, so none was checked: it tests {listed}",
-        replace(first, end=first.start + len(first.text.splitlines()[0])),
+        first._replace(end=first.start + len(first.text.splitlines()[0])),
         f"pass what the host passes, such as -D {names[0]}=1",
         undefined=names,
     )

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ldslint.diagnostics import Diagnostic, Severity
 
@@ -12,8 +11,7 @@ if TYPE_CHECKING:
     from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     name: str
     severity: Severity
     summary: str  # one line

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from math import gcd, prod
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -20,8 +20,7 @@ _ANY_SIZE = 1 << 16
 _LONG_ROW = 4
 
 
-@dataclass(frozen=True)
-class Shape:
+class Shape(NamedTuple):
     element: Type
     counts: tuple[int, ...]  # outermost first
 

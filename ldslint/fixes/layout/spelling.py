@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -47,8 +46,7 @@ class Run(NamedTuple):
         return before.text in "[(," and after.text in "]),"
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     """Written text that expands to exactly one run."""
 
     run: Run

@@ -25,7 +25,7 @@ _VECTOR_MOVE = re.compile(r"v(?:load|store)(\d+)")
 _MOST_STEPS = 20_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Step:
     """`factor * expr` is added to the index at `level`."""
 
@@ -55,7 +55,7 @@ class Holder(NamedTuple):
     via: tuple[ir.Variable, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class _Path:
     body: Body
     level: int = 0

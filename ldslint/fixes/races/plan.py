@@ -43,7 +43,7 @@ _Ends = tuple[Span, Span]
 _Goal = tuple[Diagnostic, list[_Ends]]
 
 
-@dataclass
+@dataclass(repr=False)
 class _Progress:
     stage: Stage
     patch: Patch = field(default_factory=Patch)

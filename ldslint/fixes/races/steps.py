@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ldslint.engine.trace import Access
 from ldslint.faults.fault import Fault
@@ -36,7 +36,7 @@ class Incurable(Exception):
         self.races = races
 
 
-@dataclass
+@dataclass(repr=False)
 class Step:
     edits: list[Change] = field(default_factory=list)
     deeds: list[Kind] = field(default_factory=list)
@@ -115,8 +115,7 @@ def _statements(stage: Stage, races: Sequence[Fault]) -> Step:
     return step
 
 
-@dataclass(frozen=True)
-class _Pair:
+class _Pair(NamedTuple):
     race: Fault
     paths: tuple[Path, Path]
     points: list[Point]
