@@ -63,7 +63,8 @@ def _compare_shapes(launcher: Launcher, inference: Inference, findings: Findings
     if any(_overruns_by_id(fault) for fault in findings.faults):
         inference.doubt_best()
     found = {trace: findings.faults}
-    for rival in inference.rivals(thoroughly=has_faults):
+    is_proved = not has_faults and not findings.doubts
+    for rival in inference.rivals(thoroughly=has_faults, is_proved=is_proved):
         found[rival] = search_with_lengths(launcher, rival, misfits_alone=has_faults).faults
     if not _has_misfit(findings.faults):
         found = {each: faults for each, faults in found.items() if not _has_misfit(faults)}

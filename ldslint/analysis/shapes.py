@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from itertools import product
 from math import prod
+from operator import le
 
 from ldslint.analysis.fits import FULL, Fit, measure
 from ldslint.analysis.hints import LARGEST, SMALL, votes_for
@@ -52,18 +53,27 @@ class Inference:
             (fit for _, fit in fits), key=lambda fit: (fit.misfits, -round(min(fit.fill, FULL), 2))
         )
 
-    def rivals(self, *, thoroughly: bool) -> list[Trace]:
-        """The other shapes that fit about as well. Unless `thoroughly`, only if that is cheap."""
-        best = self.best
+    def rivals(self, *, thoroughly: bool, is_proved: bool = False) -> list[Trace]:
+        """The other shapes that fit about as well. Unless `thoroughly`, only if that is cheap.
+
+        Where the best is proved, so are those that merely run some of its work-items.
+        """
+        best, launch = self.best, self.best.trace.launch
+
+        def is_covered(shape: Shape) -> bool:
+            is_part = all(map(le, shape, launch.local_size))
+            return is_proved and is_part and not best.trace.asks_size
+
         if thoroughly or best.trace.steps < _STEPS // 4:
             for shape in self._candidates() if thoroughly else self._likely[:4]:
-                self._try(shape)
+                if not is_covered(shape):
+                    self._try(shape)
         least = min(best.fill, FULL) - 0.01 if not best.misfits else 0
         # Sharing results between sub-groups makes sense only with more than one.
-        launch = best.trace.launch
         fewest = launch.sub_group_size if best.trace.uses_sub_groups else 0
         fewest = fewest if launch.items > fewest else 0
-        fits = (f for f in self._fits.values() if f is not best and f.trace.launch.items > fewest)
+        others = (fit for shape, fit in self._fits.items() if not is_covered(shape))
+        fits = (fit for fit in others if fit is not best and fit.trace.launch.items > fewest)
         return [fit.trace for fit in fits if fit.misfits <= best.misfits and fit.fill >= least]
 
     @property

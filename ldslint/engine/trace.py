@@ -227,6 +227,7 @@ class Trace:
     equalities: set[Term] = field(default_factory=set)  # `lid - n`, for each `lid == n`
     steps: int = 0
     unfollowed_calls: list[list[Region]] = field(default_factory=list)  # what each can reach
+    asks_size: bool = False  # of the group, so that another size changes more than who runs
     uses_sub_groups: bool = False
     missing: set[str] = field(default_factory=set)  # undefined names that it evaluated
     cut_short: Gap | None = None  # why the run stopped early

@@ -26,6 +26,7 @@ class WorkItems:
 
     def _along(self, effect: str, dimension: int) -> Value:
         algebra, size = self._algebra, self._launch.local_size[dimension]
+        self._machine.trace.asks_size |= effect in ("local_size", "global_size")
         if effect.startswith("local"):
             return algebra.ids[dimension] if effect == "local_id" else size
         if effect == "global_offset":
@@ -43,6 +44,7 @@ class WorkItems:
 
     def plain(self, effect: str) -> Value:
         algebra = self._algebra
+        self._machine.trace.asks_size = True
         if effect == "work_dim":
             used = rank_of(self._launch.local_size)
             return self._machine.named("work_dim", ARGUMENT, (used, 3))
