@@ -215,9 +215,12 @@ def test_two_patches_in_a_row_equal_their_composition():
         assert both.apply(source).text == second.apply(first.apply(source)).text
 
 
-def test_a_file_without_write_permission_is_left_alone_even_by_the_superuser(cli, write):
+def test_a_read_only_file_is_fixed_only_for_a_user_who_may_write_it(cli, write):
     path = write("k.cl", RACY)
     path.chmod(0o444)
-    outcome = cli("check", "--fix", "--unsafe-fixes", path)
-    assert (outcome.exit_code, path.read_text()) == (2, RACY)
-    assert "it is read-only" in outcome.stderr
+    outcome = cli("check", "--fix", path)
+    if os.access(path, os.W_OK):  # the superuser
+        assert (outcome.exit_code, BARRIER in path.read_text()) == (0, True)
+    else:
+        assert (outcome.exit_code, path.read_text()) == (2, RACY)
+    assert path.stat().st_mode & 0o777 == 0o444

@@ -171,6 +171,4 @@ def _obstacle(path: str, originals: dict[str, SourceFile]) -> str | None:
             return "it changed while it was being checked"
     except SourceError as error:
         return str(error)
-    # The superuser may write anything, but the mode still says what its owner wants.
-    is_writable = os.access(path, os.W_OK) and os.stat(path).st_mode & 0o222
-    return None if is_writable else "it is read-only"
+    return None if os.access(path, os.W_OK) else "it is read-only"
