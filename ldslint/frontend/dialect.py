@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ldslint.frontend import types
+from ldslint.frontend.keywords import KEYWORDS
 from ldslint.frontend.types import Space, Type
 from ldslint.settings import UsageError
 
@@ -80,6 +81,8 @@ class Dialect:
         self._found: dict[str, BuiltinFunction | None] = {}
 
     def function(self, name: str) -> BuiltinFunction | None:
+        if name in KEYWORDS:
+            return None  # and no pattern need be compiled to tell
         if name not in self._found:
             self._found[name] = self._match_function(name)
         return self._found[name]

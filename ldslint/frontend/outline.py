@@ -56,7 +56,8 @@ class Chunk:
 
     @cached_property
     def called(self) -> list[str]:
-        texts = self.texts
+        """Before a body, what looks like a call is the function itself, or an attribute."""
+        texts = self.texts[self.body :]
         before = dict.fromkeys(a for a, b in itertools.pairwise(texts) if b == "(")
         return [text for text in before if is_name(text)]
 

@@ -60,13 +60,8 @@ class Syntax:
         return any(self._effects_of(chunk).may_vary for chunk in self.outline.reach(root))
 
     def calls_undefined(self, root: Chunk) -> bool:
-        """Before a body, what looks like a call is an attribute."""
         bodies = (chunk for chunk in self.outline.reach(root) if chunk.body is not None)
-        return any(
-            self.roles.is_undefined_function(name) and name in chunk.texts[chunk.body :]
-            for chunk in bodies
-            for name in chunk.called
-        )
+        return any(self.roles.is_undefined_function(n) for chunk in bodies for n in chunk.called)
 
     def unclear_in(self, root: Chunk) -> Missing | None:
         """An undefined macro that may stand for the local address space, or for a barrier."""

@@ -72,6 +72,8 @@ def _write_formula(
             formulas.map_in_place(editor, phrase, layout)
         return []
     name = f"{subject.region.name.upper().strip('_')}_INDEX"
+    if all(phrase.tokens[0].text == name for phrase in phrases):
+        raise Refusal(f"`{name}` rearranges it already")
     while subject.census.is_taken(name):
         name += "_"
     for phrase, offset in indexes:
