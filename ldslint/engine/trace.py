@@ -132,6 +132,10 @@ class Access(Event):
     # A plain load that only seeds a compare-and-swap, which tries again if it was stale.
     is_seed: bool = False
 
+    def shares_statement(self, other: Access) -> bool:
+        """Whether one execution of one statement makes both."""
+        return self.statement == other.statement and self.loops == other.loops
+
 
 @dataclass(eq=False, repr=False, slots=True)
 class Sync(Event):

@@ -24,7 +24,7 @@ def named_race(solver: Solver, first: Entry, second: Entry, witness: Witness) ->
     if barrier := next((s for s in between if s.kind == "barrier" and not s.orders_local), None):
         return fault("wrong-fence", witness=witness, culprit=barrier)
     fence = next((sync for sync in between if sync.kind == "fence"), None)
-    is_one_statement = a.statement == b.statement and a.loops == b.loops
+    is_one_statement = a.shares_statement(b)
     is_lost_update = is_one_statement and a.address == b.address
     if (fence or a.volatile or b.volatile) and not is_lost_update:
         far = _across_waves(solver, first, second, witness)

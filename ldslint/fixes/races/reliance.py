@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from ldslint.engine.trace import Sync, Trace
-from ldslint.fixes.census import census_of, macros_behind
+from ldslint.fixes.census import macros_behind
 from ldslint.fixes.patch import Patch
 from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.remedy import is_size_guessed
@@ -19,9 +19,8 @@ _AWKWARD_SHAPES = ((1031, 1, 1), (67, 61, 1), (17, 13, 11))
 def may_diverge(stage: Stage, new_syncs: Callable[[Trace], Iterator[Sync]]) -> bool:
     """Whether the group reaches a new barrier only thanks to values that may change."""
     launcher, launch = stage.launcher, stage.trace.launch
-    census = census_of(launcher.program)
     tokens = (token for chunk in _functions(stage) for token in chunk.tokens)
-    if is_size_guessed(stage.kernel) or not census.is_settled(tokens):
+    if is_size_guessed(stage.kernel) or not stage.census.is_settled(tokens):
         shape = _AWKWARD_SHAPES[max(launcher.dimensions, default=0)]
     elif launch.args or launch.num_groups or stage.trace.uses_sub_groups:
         shape = launch.local_size
@@ -33,13 +32,12 @@ def may_diverge(stage: Stage, new_syncs: Callable[[Trace], Iterator[Sync]]) -> b
 
 def meets_other_builds(start: Stage, patch: Patch) -> bool:
     """Whether `#if` changes a function on the way to an edit, or hides another way there."""
-    program = start.launcher.program
-    census, spans = census_of(program), [span for span, _ in patch.changes]
+    census, spans = start.census, [span for span, _ in patch.changes]
     macros = {name for span in spans for name in census.macros_at(span)}
     functions = _functions(start)
     edited = {chunk for chunk in functions if any(map(chunk.span.holds, spans))}
     edited |= {chunk for chunk in functions if _uses(chunk, macros)}
-    outline = program.syntax.outline
+    outline = start.launcher.program.syntax.outline
     callers = [chunk for chunk in functions if not edited.isdisjoint(outline.reach(chunk))]
     names = [*macros, *(chunk.name.text for chunk in callers if chunk is not start.launcher.chunk)]
     is_hidden = any(census.has_rivals(name) or any(census.hidden(name)) for name in names)

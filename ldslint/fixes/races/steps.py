@@ -99,8 +99,7 @@ def _fences(stage: Stage, races: Sequence[Fault]) -> Step:
 
 def _is_one_statement(race: Fault) -> bool:
     first, second = accesses_of(race)
-    is_shared = first.statement == second.statement and first.loops == second.loops
-    return is_shared and race.rule != "missing-barrier"
+    return first.shares_statement(second) and race.rule != "missing-barrier"
 
 
 def _statements(stage: Stage, races: Sequence[Fault]) -> Step:

@@ -18,8 +18,7 @@ def suspected_races(kernel: KernelAnalysis) -> Iterator[Fault]:
     for doubt in kernel.findings.doubts:
         if trace and doubt.other and (pair := _unordered_pair(trace, doubt)):
             earlier, later = pair
-            is_one = earlier.statement == later.statement and earlier.loops == later.loops
-            rule = "data-race" if is_one else "missing-barrier"
+            rule = "data-race" if earlier.shares_statement(later) else "missing-barrier"
             yield Fault(rule, trace, later, Witness(()), earlier)
 
 
