@@ -1,9 +1,9 @@
-"""A static analyzer for OpenCL C local memory. Only the names in `__all__` are public."""
+"""A static analyzer for GPU work-group memory. Only the names in `__all__` are public."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Diagnostic",

@@ -1,4 +1,7 @@
-"""Every bound on input and work. Only one is a time, so results are the same on every machine."""
+"""The bounds on input and work that a user can meet. A heuristic keeps its own beside its code.
+
+Only one is a time, so results are the same on every machine.
+"""
 
 FILE_BYTES = 16 << 20
 INCLUDE_DEPTH = 100

@@ -69,7 +69,7 @@ def _main(
     context: typer.Context,
     version: Annotated[bool, typer.Option("--version", "-V", help="Show the version.")] = False,
 ) -> None:
-    """Find bank conflicts, races and missing barriers in OpenCL C local memory."""
+    """Find bank conflicts, races and missing barriers in OpenCL, CUDA and HIP kernels."""
     if version:
         write_output(f"ldslint {__version__}\n")
         raise typer.Exit

@@ -56,7 +56,7 @@ def command(
     fix: Annotated[bool, typer.Option("--fix", help="Apply the fixes that are safe.")] = False,
     unsafe_fixes: Annotated[
         bool,
-        typer.Option("--unsafe-fixes", help="Include fixes that rest on a guess or edit a header."),
+        typer.Option("--unsafe-fixes", help="Include the fixes that need your review."),
     ] = False,
     diff: Annotated[
         bool, typer.Option("--diff", help="Print the fixes as a diff, and change no file.")
