@@ -137,8 +137,8 @@ RULE = Rule(
     manual="""\
 Most kernels do not compile without their host's options. ldslint goes on without them, and says so:
 
-- An undefined macro, type, function or header, or a reached `#error`. A size or a type is guessed,
-  and other values stay unknown. A guess never gives a proof.
+- A macro, type, function or header is missing, or an `#error` is reached. A size or a type is then
+  guessed, and other values stay unknown. A guess never gives a proof.
 - A template has no instance, so one was guessed, or it has so many that some were left out.
 - An inactive `#if` hides local memory, so it was checked under supposed macros, or not at all.
 - A fault shows under only some of the guessed macros, work-group sizes or sub-group sizes, or on
@@ -148,7 +148,8 @@ Most kernels do not compile without their host's options. ldslint goes on withou
 ## What to do
 
 Pass what the host passes, with `-D`, `-I`, `--include`, `--build-options` or `--local-size`.
-`ldslint init` writes a first configuration from these notes.
+`ldslint init` writes a first configuration from these notes, and `ldslint record` takes the facts
+from a run of an OpenCL host.
 """,
     check_kernel=_check_kernel,
     check_file=_check_file,

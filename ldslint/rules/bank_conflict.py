@@ -166,17 +166,20 @@ separate arrays. `ldslint explain FILE:LINE` shows which lane hits which bank.
 - The degree is below `--min-degree`, which is 3 by default: 2-way conflicts cost 1 to 14% where
   they were measured.
 - Its array wastes under `--min-share` of the kernel's local-memory cycles. That is 5% by default,
-  and 0 where `--min-degree` is set. A loop that grows with an argument outweighs what lies outside
-  it, and a conflict in a loop of unknown length is held against that loop alone.
+  and 0 where `--min-degree` is set. A conflict in a loop of unknown length is compared with that
+  loop alone, and one outside a loop that grows with an argument counts as small.
 - A row pitch is an argument. The note lists the values that conflict.
 - The degree changes with a macro or a type that had to be guessed.
 
 ## What is not reported
 
-Work-items that read one word, atomics on one word, accesses that the target's compiler merges
-into a conflict-free one, and tables indexed by data. Two kinds of table are reported: one whose
-layout decides the bank whatever the data is, and one in which each work-item has a slice of its
-own. The latter costs what uniform data would, and its cure is to interleave the slices.
+There is no finding where work-items read one word or update it atomically, or where the target's
+compiler merges accesses into one without a conflict.
+
+A table that is indexed by data gets none either, with two exceptions. One is a layout that decides
+the bank whatever the data is, as in `a[key * 32]`. The other is a slice for each work-item, as in
+`a[lid * 64 + key]`. Its cost is estimated for uniform data, and its cure is to interleave the
+slices.
 """,
     check_kernel=_check,
     fixed_by="layout",

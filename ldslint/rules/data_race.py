@@ -32,15 +32,18 @@ RULE = Rule(
     severity="error",
     summary="a statement races with itself, so no barrier between statements helps",
     manual="""\
+The work-items of a group execute one statement in any order, and a read, a change and a write are
+separate steps. If they meet at one element, an update is lost or a stale value is used.
+
 ```c
 sum += x;              // every work-item reads and writes `sum`
 hist[key]++;           // two work-items with one key lose a count
 a[i] += a[i - d];      // a neighbour overwrites a[i - d] meanwhile
 ```
 
-These are no race: many work-items storing one value, a storer reading that value back, and two
-atomics. A scatter through ranks from data (`out[rank] = x`) gets no finding, since ranks are
-usually distinct; the kernel is then undecided.
+It is no race if many work-items store one value and read it back, or if both accesses are atomic.
+A store to a position that comes from data (`out[rank] = x`) gets no finding, since such positions
+are usually distinct; the kernel is then undecided.
 
 ## What to do
 

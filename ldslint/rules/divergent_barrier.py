@@ -51,13 +51,13 @@ barrier(CLK_LOCAL_MEM_FENCE);
 Branches on arguments, group ids, and values that all read from one address are the same for the
 whole group, and are fine.
 
-In a language whose barriers do not wait for work-items that have returned, this example is only a
-note, and the kernel can be proved. What those work-items leave unstored is an `uninitialized-read`.
+In CUDA and HIP, a barrier does not wait for threads that have returned. There this example is only
+a note, and the kernel can be proved. Reading what they left unstored is an `uninitialized-read`.
 
 ## What to do
 
 Move the barrier out of the branch, and guard the work in place of the barrier. If the host always
-launches whole groups, say so: `// ldslint: assume n % 64 == 0`.
+launches whole groups, say so: `// ldslint: full-groups`.
 """,
     faults=FaultRule(
         DIVERGENCE,

@@ -52,8 +52,8 @@ if (lid < 32) v[lid] += v[lid + 32];   // v is volatile
 if (lid < 16) v[lid] += v[lid + 16];
 ```
 
-In a language that has `__syncwarp()`, any race that stays within one of the target's wavefronts is
-such a finding, with `volatile` or without. Updates of one address are still a `data-race`.
+In CUDA and HIP, any race that stays within one warp of the target is such a finding, with
+`volatile` or without. Updates of one address are still a `data-race`.
 
 There is one finding for each array. `details.breaks_on` lists the targets on which the pairs that
 were found lie in different wavefronts or are not kept in step.
@@ -62,7 +62,9 @@ were found lie in different wavefronts or are not kept in step.
 
 Put barriers between the steps: compilers drop those that a group of one wavefront does not need.
 Or use `sub_group_barrier`, which orders its own sub-group only, or a `sub_group_reduce` function.
-`__syncwarp()` does the same; a shuffle or a vote orders no memory.
+In CUDA and HIP, use `__syncwarp()`; a shuffle or a vote orders no memory.
+
+If the kernel only ever runs on devices that keep step, say so: `// ldslint: lockstep=32`.
 """,
     faults=FaultRule(
         RACE,

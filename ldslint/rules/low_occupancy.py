@@ -56,8 +56,8 @@ RULE = Rule(
     summary="local memory holds resident waves to a quarter of the target's most, or fewer",
     manual="""\
 A compute unit hides the latency of memory by switching between waves, and it takes in another
-work-group only while it has local memory to spare. Few work-items with much memory leave most of
-it waiting, or with no work at all.
+work-group only while it has local memory to spare. So a small group that needs much memory leaves
+most of the unit idle.
 
 ```c
 // 8 work-items: two groups fill the 64 KiB of a compute unit, which could hold 40 waves.
@@ -66,8 +66,8 @@ __local uint slabs[8 * 1024];
 
 ## What to do
 
-Use less local memory, or share it among more work-items. `ldslint occupancy` gives the limit that
-binds, and the bytes to shed for the next step.
+Use less local memory, or share it among more work-items. `ldslint occupancy` says what limits
+the groups, and how many bytes fewer would make room for another.
 
 No note is given when the size rests on a guessed macro, or on a local argument whose size nobody
 stated (`--local-arg`). Registers count only when `--registers` gives them.

@@ -47,9 +47,11 @@ tile[lid] = in[gid];
 out[gid] = tile[63 - lid];   // may run before work-item 63 - lid has stored
 ```
 
-The commonest form is the second one: a loop or a second call overwrites a buffer that slower
-work-items are still reading. The finding stands at the later access, with the earlier one beside
-it. All pairs that one barrier would order are one finding.
+More often the barrier after the store is there, and the one after the load is missing: the next
+round of a loop, or a second call, overwrites a buffer that slower work-items are still reading.
+
+The finding stands at the later access, with the earlier one beside it. All pairs that one barrier
+would order are one finding.
 
 ## What to do
 

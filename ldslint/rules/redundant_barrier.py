@@ -23,9 +23,10 @@ RULE = Rule(
     severity="note",
     summary="a barrier provably orders nothing, in local or global memory",
     manual="""\
-The kernel is proved again without the barrier, and no global store may come to share an interval
-with another work-item's global access, nor one local atomic with another. Barriers are tried one
-after another, each with the earlier ones gone, so all that are reported can be removed together.
+ldslint takes the barrier out and proves the kernel again. The barrier is kept if it alone separates
+a global store from another work-item's global access, or one local atomic from another. Each
+barrier is tried with the earlier redundant ones gone, so all that are reported can be removed
+together.
 
 ```c
 a[lid] = in[gid];

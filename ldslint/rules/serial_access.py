@@ -42,8 +42,8 @@ RULE = Rule(
     severity="note",
     summary="one work-item runs a long loop of local accesses that the group could share",
     manual="""\
-A wave takes as long for one lane as for all of them, so a loop that one work-item runs alone
-takes as many times longer as the group has work-items.
+A wave takes as long for one active lane as for all of them. So while one work-item runs a loop
+alone, the rest of the group waits for work that it could have shared.
 
 ```c
 if (lid == 0)
@@ -52,6 +52,8 @@ if (lid == 0)
 ```
 
 ## What to do
+
+Deal the iterations out among the work-items, and put a barrier after the loop.
 
 ```c
 for (int k = lid; k < 8192; k += get_local_size(0))

@@ -1,4 +1,4 @@
-"""Source that is not OpenCL C."""
+"""Source that is not valid in its language."""
 
 from __future__ import annotations
 
@@ -21,13 +21,17 @@ def _check(analysis: FileAnalysis) -> Iterator[Diagnostic]:
 RULE = Rule(
     name="syntax-error",
     severity="error",
-    summary="the source is not OpenCL C, whatever the host might define",
+    summary="the source is not valid in its language, whatever the host might define",
     manual="""\
 An error costs only the declaration that holds it; the file's other kernels are still checked.
 Code that merely lacks the host's macros, types or headers is no syntax error: see `assumption`.
 
-ldslint is no compiler. It does not check types, and it parses a function in a header, or in a very
-long file, only if a kernel with local memory needs it.
+ldslint does not replace a compiler. In OpenCL it does not check types, and it parses a function in
+a header, or in a very long file, only if a kernel with local memory needs it.
+
+## What to do
+
+Mend the code at that place. If the file is in another language, pass `--language`.
 """,
     check_file=_check,
 )

@@ -29,8 +29,7 @@ RULE = Rule(
     severity="warning",
     summary="a value that no work-item stored can change a store, an address or a barrier",
     manual="""\
-Local memory starts with whatever the last group left in it. Nothing carries over on purpose from
-one group to the next.
+Local memory is not cleared. It starts with whatever an earlier group or kernel left in it.
 
 ```c
 if (gid < n) window[lid] = in[gid];

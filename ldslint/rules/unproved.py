@@ -50,8 +50,9 @@ RULE = Rule(
     severity="warning",
     summary="an access is neither shown faulty nor proved safe",
     manual="""\
-Lists each reason why a kernel is undecided, and each access that is not proved to stay inside its
-object. If the kernel is proved under a simple condition on its arguments, the message gives it.
+This rule lists each reason why a kernel is undecided, and each access that is not proved to stay
+inside its object. If the kernel is proved under a simple condition on its arguments, the message
+gives it.
 
 ```c
 tile[y * pitch + x] = in[gid];   // safe if pitch >= 16
