@@ -12,6 +12,7 @@ import shutil
 import pytest
 from support.paths import ROOT
 
+import ldslint
 from ldslint.app.cli.options import BUILD, FAILURE, FILES, LAUNCH, RULES, TARGET
 from ldslint.app.config.files import CONFIG_NAMES, read_config
 from ldslint.app.config.layer import PROJECT_KEYS
@@ -46,10 +47,34 @@ def test_examples(page, cli, write):
             names = test.globs
 
 
-@each_page
+def prose_of(page):
+    return FENCE.sub("", page.read_text("utf-8"))
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", prose_of(page), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors_of(target))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", ROOT / "samples/README.md"],
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
+)
 def test_links(page):
-    links = re.findall(r"\]\((?!https?:)([^)#\s]+)", FENCE.sub("", page.read_text("utf-8")))
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    links = re.findall(r"\]\((?!https?:)([^)\s]+)", prose_of(page))
+    assert [link for link in links if not leads_somewhere(link, page)] == []
+
+
+def test_the_changelog_opens_with_this_version():
+    newest = re.search(r"^## (.+)", prose_of(ROOT / "CHANGELOG.md"), re.M)[1]
+    assert newest in (ldslint.__version__, "Unreleased")
 
 
 def test_the_readme_lists_every_page():
