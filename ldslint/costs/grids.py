@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -42,6 +43,9 @@ class BankGrid(NamedTuple):
         return max(sorted(queues), key=lambda bank: len(queues[bank]))
 
 
+_worst_grids: WeakKeyDictionary[SiteCost, dict[bool, BankGrid | None]] = WeakKeyDictionary()
+
+
 def worst_grid(cost: SiteCost, *, from_formula: bool = False) -> BankGrid | None:
     """None if the compiler drops the access, or if data decides its banks.
 
@@ -49,7 +53,11 @@ def worst_grid(cost: SiteCost, *, from_formula: bool = False) -> BankGrid | None
     """
     if cost.worst is None:
         return None
-    return next(_grids(cost, cost.worst, only_worst=True, from_formula=from_formula), None)
+    known = _worst_grids.setdefault(cost, {})
+    if from_formula not in known:
+        grids = _grids(cost, cost.worst, only_worst=True, from_formula=from_formula)
+        known[from_formula] = next(grids, None)
+    return known[from_formula]
 
 
 def all_grids(cost: SiteCost) -> Iterator[BankGrid]:

@@ -37,6 +37,7 @@ class Shares:
         self._limits: dict[LoopRun, int] = {}
         self.growing: dict[LoopRun, str] = {}  # with an argument that makes it longer
         self._executions: dict[_Place, list[Execution]] = defaultdict(list)
+        self._weights: dict[_Place, tuple[dict[int, float], float]] = {}
         self._studied: set[LoopRun] = set()
         for cost in costs:
             for execution in cost.executions:
@@ -49,18 +50,25 @@ class Shares:
         wasteful = [
             e for cost in costs for e in cost.executions if e.cost.cycles > e.cost.ideal_cycles
         ]
-        own = set(map(id, wasteful))
         shares = [0.0]
         for place in {_place_of(execution.instruction.access) for execution in wasteful}:
-            wasted = total = 0.0
-            for execution in self._beside(place, costs[0].algebra):
-                times, cost = self.times(execution, place.loops), execution.cost
-                total += times * cost.cycles
-                wasted += times * (cost.cycles - cost.ideal_cycles) * (id(execution) in own)
+            times, total = self._weights_at(place, costs[0].algebra)
+            wasted = sum(
+                times.get(id(each), 0) * (each.cost.cycles - each.cost.ideal_cycles)
+                for each in wasteful
+            )
             shares.append(wasted / (total or 1))
         return max(shares)
 
-    def times(self, execution: Execution, long: frozenset[ir.Loop] = frozenset()) -> float:
+    def _weights_at(self, place: _Place, algebra: Algebra) -> tuple[dict[int, float], float]:
+        """How often each execution beside it is paid, by its id, and the cycles of them all."""
+        if place not in self._weights:
+            beside = list(self._beside(place, algebra))
+            times = {id(each): self._times(each, place.loops) for each in beside}
+            self._weights[place] = times, sum(times[id(each)] * each.cost.cycles for each in beside)
+        return self._weights[place]
+
+    def _times(self, execution: Execution, long: frozenset[ir.Loop]) -> float:
         """How often it is paid, if the `long` loops are as long as those that grow."""
         return execution.times * prod(
             self._limits.get(run, _LONG if run in self.growing or run.node in long else 1)
