@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from ldslint.base.source import LINE_END, SourceFile, Span
+from ldslint.base.source import LINE_END, Mask, SourceFile, Span
 
 # The text that replaces a span; an empty span inserts. Write line ends as "\n".
 Change = tuple[Span, str]
@@ -53,8 +53,8 @@ class Patch:
 
     def apply(self, source: SourceFile) -> SourceFile:
         splices = self._splices.get(source.name, ())
-        masked = source.masked and _spliced(source.masked, splices)
-        return replace(source, text=_spliced(source.text, splices), masked=masked)
+        mask = source.mask and Mask(0, _spliced(source.code, splices))
+        return replace(source, text=_spliced(source.text, splices), mask=mask)
 
     @property
     def written(self) -> list[Span]:

@@ -4,7 +4,7 @@ import codecs
 import re
 from bisect import bisect_right
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from ldslint.base import limits
@@ -39,6 +39,13 @@ class Position:
     column: int
 
 
+class Mask(NamedTuple):
+    """What counts as code in a file: `code` from `start` on, and spaces all around."""
+
+    start: int
+    code: str
+
+
 @dataclass(eq=False)
 class SourceFile:
     """Decoded text with its own line ends; `encoded` gives the bytes back."""
@@ -47,8 +54,8 @@ class SourceFile:
     text: str
     encoding: str = "utf-8"
     bom: bytes = b""
-    # For a kernel inside a host file: `text` at the same length, with all else blanked out.
-    masked: str | None = field(default=None, repr=False)
+    # For a kernel inside a host file, in which all else is blanked out.
+    mask: Mask | None = field(default=None, repr=False)
     # The host fills in or completes this string, so it may be right though it does not parse.
     is_template: bool = False
     # The characters that the host's string or template would not take as they are.
@@ -56,7 +63,14 @@ class SourceFile:
 
     @property
     def code(self) -> str:
-        return self.text if self.masked is None else self.masked
+        """As long as `text`, so that an offset means the same in both."""
+        start, code = self.window
+        return (" " * start + code).ljust(len(self.text))
+
+    @property
+    def window(self) -> Mask:
+        """`code` without the spaces around it, which may be nearly all of a host's file."""
+        return self.mask or Mask(0, self.text)
 
     @property
     def encoded(self) -> bytes:
@@ -64,7 +78,7 @@ class SourceFile:
 
     @cached_property
     def line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in LINE_END.finditer(self.text))]
+        return _line_starts(self.text)
 
     def position(self, offset: int) -> Position:
         row = bisect_right(self.line_starts, offset)
@@ -77,6 +91,11 @@ class SourceFile:
         starts = self.line_starts
         end = starts[row] if row < len(starts) else len(self.text)
         return self.text[starts[row - 1] : end].rstrip("\r\n")
+
+
+@lru_cache(maxsize=1)  # All the programs in a host's file have its text.
+def _line_starts(text: str) -> list[int]:
+    return [0, *(end.end() for end in LINE_END.finditer(text))]
 
 
 class Span(NamedTuple):

@@ -16,11 +16,11 @@ def _fits(patch: Patch, source: SourceFile, language: Language) -> bool:
         edited.text.encode(edited.encoding)
     except UnicodeEncodeError:
         return False
-    if source.masked is None:
+    if source.mask is None:
         return True
     for span, text in patch.changes:
         if span.source is source:
-            old = source.masked[span.start : span.end]
+            old = source.code[span.start : span.end]
             if old != span.text or FILLER in old or not set(source.reserved).isdisjoint(text):
                 return False
     # The host's language must still yield the very program that was analyzed.

@@ -22,6 +22,10 @@ def operands(node: ir.Expr) -> list[ir.Expr]:
 
 def children(node: Node) -> list[Node]:
     match node:
+        case ir.Name() | ir.Literal():  # most nodes, so they are tried first
+            return []
+        case ir.Binary():
+            return [node.left, node.right]
         case ir.Block():
             return [*node.body]
         case ir.If():

@@ -142,6 +142,8 @@ def promoted(of: Type) -> Type:
 
 def common_type(left: Type, right: Type) -> Type:
     """The usual arithmetic conversions; a scalar beside a vector is widened to it."""
+    if left is right:
+        return promoted(left)
     for kind in (Vector, Pointer, Struct):
         for side in (left, right):
             if isinstance(side, kind):

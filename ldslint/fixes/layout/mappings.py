@@ -73,7 +73,7 @@ def _write_formula(
     is_brief = len({p.span for p in phrases}) < _MACRO_FROM and all(
         len(p.tokens) <= 3 for p in phrases
     )
-    is_embedded = subject.bench.program.source.masked is not None
+    is_embedded = subject.bench.program.source.mask is not None
     if can_repeat and (is_brief or is_embedded):
         for phrase in phrases:
             formulas.map_in_place(editor, phrase, layout)

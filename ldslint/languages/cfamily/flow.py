@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ldslint import ir
 from ldslint.base.source import CodeError
-from ldslint.ir.tree import walk
+from ldslint.ir.tree import Node, children, walk
 from ldslint.ir.types import Space
 from ldslint.languages.cfamily.tokens import TokenExtent, extent_of
 
@@ -142,11 +142,13 @@ class Flow:
 
 
 def _refuse_jumps_into_loops(body: ir.Block) -> None:
-    nodes = list(walk(body))
-    jumps = [node for node in nodes if isinstance(node, ir.Jump)]
-    for loop in (node for node in nodes if isinstance(node, ir.Loop)):
-        inside = set(walk(loop))
-        for jump in jumps:
-            if jump.target in inside and jump not in inside:
-                message = "a jump into a loop is not supported"
-                raise CodeError(message, jump.target.extent.span, is_syntax=False)
+    around: dict[Node, tuple[ir.Loop, ...]] = {body: ()}  # the loops that each node lies in
+    jumps = []
+    for node in walk(body):
+        loops = (*around[node], node) if isinstance(node, ir.Loop) else around[node]
+        around |= dict.fromkeys(children(node), loops)
+        jumps += [node] if isinstance(node, ir.Jump) else []
+    for jump in jumps:
+        if not set(around[jump]).issuperset(around.get(jump.target, ())):
+            message = "a jump into a loop is not supported"
+            raise CodeError(message, jump.target.extent.span, is_syntax=False)

@@ -3,6 +3,7 @@
 import math
 import re
 import struct
+from functools import lru_cache
 
 from ldslint.ir import types
 from ldslint.ir.arithmetic import wrapped
@@ -18,6 +19,7 @@ _CHARACTER = re.compile(r"\\x([0-9a-fA-F]+)|\\([0-7]{1,3})|\\(.)|(.)")
 _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
+@lru_cache(maxsize=4096)
 def integer_literal(text: str) -> tuple[int, Integer] | None:
     if text[0] == "'" and len(text) > 2:
         return _character(text[1:-1]), types.INT

@@ -7,6 +7,7 @@ switched off until that mark is read, and a use of it met meanwhile is painted f
 from __future__ import annotations
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from ldslint.base import limits
 from ldslint.base.source import CodeError, Span
@@ -14,6 +15,7 @@ from ldslint.languages.cfamily.tokens import MacroUse, Token, is_name, tokenize
 
 PRAGMA = "#pragma "  # starts the one token that a `_Pragma` about packing leaves
 _DYNAMIC = ("__LINE__", "__FILE__", "__COUNTER__", "_Pragma")
+_text_of = attrgetter("text")
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -24,6 +26,10 @@ class Macro:
     is_variadic: bool = False
     is_expanding: bool = False
     is_plain: bool = True  # has no `#`, `##` or `__VA_OPT__`
+
+    def unmarked(self) -> Macro:
+        """A copy for another reading, since expansion marks the macros that it is in."""
+        return Macro(self.name, self.body, self.parameters, self.is_variadic, False, self.is_plain)
 
 
 def parse_definition(tokens: list[Token]) -> Macro:
@@ -43,7 +49,7 @@ def parse_definition(tokens: list[Token]) -> Macro:
             is_named = texts[close - 2] not in "(,"  # as in GNU's `rest...`
             names[-1:] = [] if is_named else ["__VA_ARGS__"]
         macro.parameters, macro.body = names, body[close + 1 :]
-    macro.is_plain = not any(token.text in ("#", "##", "__VA_OPT__") for token in macro.body)
+    macro.is_plain = {"#", "##", "__VA_OPT__"}.isdisjoint(map(_text_of, macro.body))
     return macro
 
 
@@ -83,7 +89,7 @@ class Expander:
     ) -> list[Token]:
         """In the test of an `#if`, the operand of `defined` is left alone."""
         macros = self.macros
-        if not any(token.text in macros for token in tokens):
+        if macros.keys().isdisjoint(map(_text_of, tokens)):
             return tokens
         out: list[Token] = []
         pending: list[Token | Macro] = list(reversed(tokens))

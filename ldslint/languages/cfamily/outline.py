@@ -75,7 +75,8 @@ class Chunk:
 
     def bracketed(self, first: int, last: int) -> tuple[int, int]:
         """The run of tokens, with the parentheses around it."""
-        while first and self.texts[first - 1] == "(" and self.partner.get(first - 1) == last + 1:
+        texts = self.texts
+        while first and texts[first - 1] == "(" and self.partner.get(first - 1) == last + 1:
             first, last = first - 1, last + 1
         return first, last
 
@@ -134,15 +135,15 @@ class Outline:
         name: int | None = None
         parameters_end = -1
         has_initializer = False
-        marked = [(at, token.text) for at, token in enumerate(tokens) if token.text in marks]
-        for at, text in marked:
-            end = None
+        texts = [token.text for token in tokens]
+        for at in itertools.compress(itertools.count(), map(marks.__contains__, texts)):
+            text, end = texts[at], None
             if text in OPENERS:
                 if not depth and text == "(" and at > start and not has_initializer:
-                    if tokens[at - 1].text not in attributes:
+                    if texts[at - 1] not in attributes:
                         name, parameters_end = at - 1, -1
                 elif not depth and text == "{" and not has_initializer and name is not None:
-                    if all(token.text not in TAGS for token in tokens[parameters_end:at]):
+                    if all(word not in TAGS for word in texts[parameters_end:at]):
                         body = at
                 depth += 1
             elif text in CLOSERS:

@@ -108,7 +108,7 @@ class _Preprocessor:
             if value is None:
                 self._undefine(name)
             else:
-                macro = replace(_option_macro(name, value))  # a copy, since expansion marks it
+                macro = _option_macro(name, value).unmarked()
                 self._macros[macro.name] = macro
 
     def suppose(self, side: Side) -> None:

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from sys import intern
 from typing import Protocol
 
 from ldslint.base.source import FILLER, SourceFile, Span
@@ -14,18 +15,19 @@ from ldslint.base.source import FILLER, SourceFile, Span
 # A group that repeats without giving back is atomic: Python before 3.11.5 misreads `(?:...)*+`.
 COMMENT = r"//[^\n]*|/\*[^*]*+(?>\*(?!/)[^*]*+)*+\*/"
 _QUOTED = r""""(?>[^"\\\n]|\\.)*+"|'(?>[^'\\\n]|\\.)*+'"""
+# A mask may hold long runs of spaces, so the patterns take each in one step.
 # The gap before a token, and the token. A comment that never ends is one too.
 _TOKEN = re.compile(
-    rf"""((?>\s+|{COMMENT})*+)
+    rf"""((?>[ ]+|\s+|{COMMENT})*+)
     ( (?:[^\W\d]|\$)[\w$]* | [;,()\[\]{{}}] | \.?\d(?:[eEpP][-+]|[\w.])* | {_QUOTED}
     | \.\.\. | <<= | >>= | -> | \+\+ | -- | << | >> | && | \|\| | \#\# | /\*[\s\S]*
     | [-+*/%&|^<>=!]= | \S | \Z )""",
     re.VERBOSE,
 )
-_BLANK = rf"(?>[^\S\n]|{COMMENT})*+"
+_BLANK = rf"(?> ++|[^\S\n]|{COMMENT})*+"
 _LINE = rf"""(?>[^\n"'/]++|{COMMENT}|{_QUOTED}|["'/])*+"""
 _UP_TO_DIRECTIVE = re.compile(rf"(?>{_BLANK}(?!\#){_LINE}\n)*+{_BLANK}(\#{_LINE})")
-_SPLICE = re.compile(rf"(?:\\{FILLER}*[ \t]*\r?\n|{FILLER})+")
+_SPLICE = re.compile(rf"\\{FILLER}*[ \t]*\r?\n|{FILLER}{FILLER}*")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 _END_OF_FILE, _BYTE_ORDER_MARK = "\x1a", "\ufeff"
 
@@ -61,6 +63,8 @@ def is_name(text: str) -> bool:
 
 def span_of(tokens: Sequence[Token]) -> Span:
     """The user's text that produced these tokens."""
+    if len(tokens) == 1:
+        return tokens[0].span
     spans = [token.span for token in tokens]
     source = spans[0].source
     spans = [span for span in spans if span.source is source]
@@ -72,12 +76,13 @@ class Scanner:
 
     def __init__(self, source: SourceFile) -> None:
         self.source = source
-        code = _LONE_RETURN.sub("\n", source.code)
+        skipped, code = source.window
+        code = _LONE_RETURN.sub("\n", code)
         code = code.replace(_END_OF_FILE, " ").replace(_BYTE_ORDER_MARK, " ")
         self._joints: list[int] = []  # where `text` has lost a splice
-        self._removed = [0]  # characters lost before the first joint, and up to each
+        self._removed = [skipped]  # characters lost before the first joint, and up to each
         for splice in _SPLICE.finditer(code):
-            self._joints.append(splice.start() - self._removed[-1])
+            self._joints.append(skipped + splice.start() - self._removed[-1])
             self._removed.append(self._removed[-1] + len(splice[0]))
         self.text = _SPLICE.sub("", code) if self._joints else code
 
@@ -95,9 +100,9 @@ class Scanner:
         at = start + shift
         for gap, text in _TOKEN.findall(self.text, start, end):
             if text:
-                first = at + len(gap)
+                first = at + len(gap) if gap else at
                 at = first + len(text)
-                tokens.append(Token(text, source, first, at, gap != ""))
+                tokens.append(Token(intern(text), source, first, at, gap != ""))
         if is_spliced:
             for token in tokens:
                 token.start += removed[bisect_right(joints, token.start)]

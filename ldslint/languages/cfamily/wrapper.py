@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ldslint.base.source import SourceFile
+from ldslint.base.source import Mask, SourceFile
 
 _OPENING = re.compile(
     r"""(?>[\s,]|//[^\r\n]*|/\*.*?\*/|\#[^\r\n]*)*+((?:u8)?R"([^\s()\\"]{0,16})\()""",
@@ -23,7 +23,7 @@ def is_wrapped(text: str) -> bool:
 def unwrap(source: SourceFile) -> SourceFile:
     """The file with its wrapper blanked, or the same object if it has none."""
     text = source.text
-    if source.masked is not None or '"' not in text or not _ANY_HALF.search(text):
+    if source.mask is not None or '"' not in text or not _ANY_HALF.search(text):
         return source
     pieces, end = [], 0
     while opening := _OPENING.match(text, end):
@@ -38,4 +38,4 @@ def unwrap(source: SourceFile) -> SourceFile:
         end = after
     pieces.append(_LEFTOVER.sub(lambda half: " " * len(half[0]), text[end:]))
     masked = "".join(pieces)
-    return source if masked == text else replace(source, masked=masked, reserved='"')
+    return source if masked == text else replace(source, mask=Mask(0, masked), reserved='"')

@@ -44,6 +44,8 @@ class Attributes:
 
     def of_name(self, name: int) -> list[Attribute]:
         """Those before the declaration's first name, and those that follow this name."""
+        if not self._listed:
+            return []
         chunk = self._chunk
         first = chunk.statement_start(name)
         own = self._between(name, chunk.find(name, ",", ";"))

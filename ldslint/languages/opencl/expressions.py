@@ -50,7 +50,7 @@ class Expressions:
         if expr.type == to:
             return expr
         expr = _as_mask(expr, to)
-        return self._folded(ir.Convert(to, expr.extent, expr), expr)
+        return _folded(ir.Convert(to, expr.extent, expr), expr)
 
     def binary(self, op: str, left: ir.Expr, right: ir.Expr, extent: ir.Extent) -> ir.Expr:
         common = types.common_type(left.type, right.type)
@@ -64,15 +64,7 @@ class Expressions:
             right = self.convert(right, common)
         left = self.convert(left, common)
         of = types.truth_type(common) if op in arithmetic.TRUTHS else common
-        return self._folded(ir.Binary(of, extent, op, left, right), left, right)
-
-    @staticmethod
-    def _folded(node: ir.Expr, *operands: ir.Expr) -> ir.Expr:
-        are_literal = all(isinstance(operand, ir.Literal) for operand in operands)
-        if not (are_literal and isinstance(node.type, types.Integer)):
-            return node
-        value = fold(node)
-        return node if value is None else ir.Literal(node.type, node.extent, value)
+        return _folded(ir.Binary(of, extent, op, left, right), left, right)
 
     def _across(self, first: ir.Expr, last: ir.Expr) -> TokenExtent:
         scope = self.scope
@@ -179,7 +171,7 @@ class Expressions:
         if op == "!":
             return ir.Unary(types.truth_type(operand.type), extent, op, operand)
         operand = self.convert(operand, types.promoted(operand.type))
-        return self._folded(ir.Unary(operand.type, extent, op, operand), operand)
+        return _folded(ir.Unary(operand.type, extent, op, operand), operand)
 
     def _measure(self, node: c_ast.UnaryOp) -> ir.Expr:
         start, align = index_of(node), None
@@ -260,7 +252,7 @@ class Expressions:
                 return literal
         operand = self.value(node.expr)
         cast = ir.Convert(to, self._prefixed(operand, index_of(node)), _as_mask(operand, to))
-        return self._folded(cast, operand)
+        return _folded(cast, operand)
 
     def _vector_literal(self, of: Type, operand: Any, start: int) -> ir.Expr | None:
         """C reads `(int2)(a, b).x` as a cast of `(a, b).x`."""
@@ -331,6 +323,15 @@ class Expressions:
         """An array in a packed struct promises less than the type of its elements."""
         align = min(alignment_of(place), target.align) if is_decay else None
         return self.scope.dialect.pointer(target, *_home(place), align)
+
+
+def _folded(node: ir.Expr, *operands: ir.Expr) -> ir.Expr:
+    """An integer operation on literals becomes a literal."""
+    for operand in operands:
+        if not isinstance(operand, ir.Literal):
+            return node
+    value = fold(node) if isinstance(node.type, types.Integer) else None
+    return node if value is None else ir.Literal(node.type, node.extent, value)
 
 
 def _on_pointers(op: str, left: ir.Expr, right: ir.Expr, of: Type, extent: ir.Extent) -> ir.Expr:

@@ -9,7 +9,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
 from typing import Any
 
 from pycparser import c_lexer, c_parser
@@ -19,7 +18,7 @@ from ldslint.base.source import CodeError
 from ldslint.languages.cfamily import literals
 from ldslint.languages.cfamily.keywords import KEYWORDS, PUNCTUATION
 from ldslint.languages.cfamily.outline import CLOSERS, OPENERS, Chunk
-from ldslint.languages.cfamily.tokens import is_name
+from ldslint.languages.cfamily.tokens import Token, is_name
 from ldslint.languages.opencl.attributes import Attribute
 from ldslint.languages.opencl.dialect import Dialect
 from ldslint.languages.opencl.parse_errors import excuse_for, located, too_deep, unexpected
@@ -108,7 +107,11 @@ class Parser:
         parser = c_parser.CParser(lexer=_Feed, dialect="c23")
         feed = parser.clex
         assert isinstance(feed, _Feed)
-        feed.tokens = (self._token(chunk, text, at) for text, at in prelude + pieces)
+        kinds = self._kinds
+        feed.tokens = (
+            c_lexer.Token(kinds.get(text) or self._kind(text, chunk.tokens[at]), text, at, 0, "")
+            for text, at in prelude + pieces
+        )
         try:
             return list(parser.parse("").ext[len(names) :])
         except (c_parser.ParseError, AssertionError, AttributeError, ValueError) as error:
@@ -117,22 +120,23 @@ class Parser:
         except RecursionError:
             raise too_deep(chunk.tokens[feed.furthest]) from None
 
-    def _token(self, chunk: Chunk, text: str, at: int) -> c_lexer.Token:
-        kind = self._kinds.get(text)
-        if kind is None:
-            if is_name(text):
-                kind = "ID"
-            elif text[0] == '"' and len(text) > 1:
-                kind = "STRING_LITERAL"
-            elif literals.integer_literal(text) or literals.real_literal(text):
-                kind = "CHAR_CONST"  # pycparser passes these through without reading them
-            else:
-                raise unexpected(text, chunk.tokens[at])
-        return c_lexer.Token(kind, text, at, 0, "")
+    def _kind(self, text: str, token: Token) -> str:
+        """Of a name or a literal that is met for the first time."""
+        if is_name(text):
+            self._kinds[text] = "ID"
+        elif text[0] == '"' and len(text) > 1:
+            self._kinds[text] = "STRING_LITERAL"
+        elif literals.integer_literal(text) or literals.real_literal(text):
+            self._kinds[text] = "CHAR_CONST"  # pycparser passes these through without reading them
+        else:
+            raise unexpected(text, token)
+        return self._kinds[text]
 
 
 def _check_nesting(chunk: Chunk, pieces: list[Piece]) -> None:
-    depths = accumulate((text in OPENERS) - (text in CLOSERS) for text, _ in pieces)
-    for depth, (_, at) in zip(depths, pieces, strict=True):
-        if depth > limits.NESTING:
+    depth = 0
+    for text, at in pieces:
+        if text in CLOSERS:
+            depth -= 1
+        elif text in OPENERS and (depth := depth + 1) > limits.NESTING:
             raise too_deep(chunk.tokens[at])

@@ -28,10 +28,15 @@ class PlainC:
     def _rewrite(self, end: int) -> None:
         chunk, dialect, out = self._chunk, self._dialect, self.pieces
         texts = chunk.texts
+        words = set(chunk.words)
         at = 0
         while at < end:
             text = dialect.synonyms.get(texts[at], texts[at])
-            if text in dialect.attribute_words and at + 1 in chunk.partner:
+            if texts[at] not in words:
+                out.append((text, at))
+                if text == "?" and texts[at + 1 : at + 2] == [":"]:
+                    out.append((OMITTED, at))
+            elif text in dialect.attribute_words and at + 1 in chunk.partner:
                 for attribute in attributes_at(chunk, at):
                     self.attributes.append(attribute)
                     if attribute.name in dialect.space_attributes:
@@ -40,12 +45,10 @@ class PlainC:
             elif text in dialect.assembly_words and (call := assembly_call(chunk, at)):
                 out += call
                 _, at = call[-1]
-            elif self._counts_components(texts[at : at + 4]):
+            elif chunk.is_called_at(at) and self._counts_components(texts[at : at + 4]):
                 # A type is no argument in C, but a value of that type is.
                 out += [(text, at), *((t, at + 1) for t in ("(", "(", texts[at + 2], ")", "0"))]
                 at += 2
-            elif text == "?" and texts[at + 1 : at + 2] == [":"]:
-                out += [(text, at), (OMITTED, at)]
             elif self._roles.is_plain(text):
                 at = self._name(text, at)
             elif text not in dialect.ignored_words:

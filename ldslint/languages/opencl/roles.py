@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from ldslint.languages.cfamily.keywords import KEYWORDS, QUALIFIERS, TAGS, TYPE_WORDS
+from ldslint.languages.cfamily.keywords import KEYWORDS, PUNCTUATION, QUALIFIERS, TAGS, TYPE_WORDS
 from ldslint.languages.cfamily.outline import Chunk, Outline
 from ldslint.languages.cfamily.tokens import is_name
 from ldslint.languages.opencl.dialect import Dialect
 from ldslint.languages.protocol import HoleKind
 
+# An operand follows each of these, and never a part of a declaration.
+_OPERATORS = PUNCTUATION.keys() - {"*", ";", "{", "}", "(", ","}
 _STATEMENT_WORDS = KEYWORDS.keys() - TYPE_WORDS - QUALIFIERS
 
 
@@ -67,7 +69,7 @@ class Roles:
             return "statement"
         if following in chunk.declares and following in self._outline.typedefs:
             return "type" if before == "typedef" or before in self._qualifiers else None
-        if _is_lone_parameter(chunk, at, before):
+        if not in_body and _is_lone_parameter(chunk, at, before):
             return "type"  # of a parameter without a name; it may stand for any number of them
         if following == "}" and before == ";":
             return "qualifier"  # stands for further members of a struct
@@ -97,6 +99,8 @@ class Roles:
     def _in_declaration(
         self, texts: list[str], at: int, before: str, in_body: bool
     ) -> HoleKind | None:
+        if in_body and before in _OPERATORS and _text(texts, at - 2) not in TAGS:
+            return None
         has_type = self.is_type(before) or before == "*" or _text(texts, at - 2) in TAGS
         opens = before in ("", ";", "{", "}", "(", ",") or before in self._qualifiers
         ahead = self._skip(texts, at + 1, self._qualifiers)

@@ -25,18 +25,22 @@ _ALIKE = 0.8  # as difflib measures it: one wrong, missing or swapped letter
 
 
 def near_misses(source: SourceFile) -> Iterator[Span]:
-    if not _LOOKALIKE.search(source.code):
+    lookalikes = [
+        (match, comment)
+        for comment in comments_in(source)
+        for match in _LOOKALIKE.finditer(source.code, comment.start, comment.end)
+    ]
+    if not lookalikes:
         return
     from difflib import get_close_matches
 
     read: list[Directive | Mistake] = [*directives_in(source), *mistakes_in(source, ())]
     rows = {each.span.location.row for each in read}
-    for comment in comments_in(source):
-        for match in _LOOKALIKE.finditer(source.code, comment.start, comment.end):
-            span = Span(source, match.start(), match.end())
-            is_alike = get_close_matches(match[1].lower(), ["ldslint"], cutoff=_ALIKE)
-            if is_alike and span.location.row not in rows and not _is_nested(span, comment):
-                yield span
+    for match, comment in lookalikes:
+        span = Span(source, match.start(), match.end())
+        is_alike = get_close_matches(match[1].lower(), ["ldslint"], cutoff=_ALIKE)
+        if is_alike and span.location.row not in rows and not _is_nested(span, comment):
+            yield span
 
 
 def _is_nested(span: Span, comment: Span) -> bool:

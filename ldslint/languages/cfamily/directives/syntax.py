@@ -14,7 +14,7 @@ from ldslint.languages.cfamily.wrapper import unwrap
 from ldslint.languages.protocol import Directive
 
 _COMMENT_OR_LITERAL = re.compile(
-    r"""(?P<comment>//[^\r\n]*|/\*.*?(?:\*/|\Z))
+    r"""//[^\r\n]* | /\*.*?(?:\*/|\Z)
     | "(?>[^"\\\r\n]|\\.)*+"? | '(?>[^'\\\r\n]|\\.)*+'?""",
     re.DOTALL | re.VERBOSE,
 )
@@ -126,10 +126,11 @@ def _read(text: str, span: Span, comment: Span) -> Directive | Mistake:
         return Mistake(span, f"cannot read the directive `{text}`; write `{form}`")
 
 
-def comments_in(source: SourceFile) -> Iterator[Span]:
-    for match in _COMMENT_OR_LITERAL.finditer(source.code):
-        if match["comment"]:
-            yield Span(source, *match.span())
+@lru_cache(maxsize=16)
+def comments_in(source: SourceFile) -> tuple[Span, ...]:
+    start, code = source.window
+    found = _COMMENT_OR_LITERAL.finditer(source.code, start, start + len(code))
+    return tuple(Span(source, *match.span()) for match in found if match[0].startswith("/"))
 
 
 def directives_in(source: SourceFile) -> list[Directive]:
@@ -149,7 +150,7 @@ def mistakes_in(source: SourceFile, rules: Collection[str]) -> Iterator[Mistake]
 
 
 def _scan(source: SourceFile) -> tuple[Directive | Mistake, ...]:
-    return _read_comments(source) if "ldslint:" in source.code else ()
+    return _read_comments(source) if "ldslint:" in source.window.code else ()
 
 
 @lru_cache(maxsize=16)

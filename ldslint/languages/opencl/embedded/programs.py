@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import PurePath
 
-from ldslint.base.source import FILLER, SourceFile
+from ldslint.base.source import FILLER, Mask, SourceFile
 from ldslint.languages.cfamily.tokens import COMMENT
 from ldslint.languages.cfamily.wrapper import is_wrapped, unwrap
 from ldslint.languages.opencl.embedded.joins import Joins
@@ -37,7 +37,7 @@ def programs_in(source: SourceFile) -> list[SourceFile]:
     suffix = PurePath(source.name).suffix.lower()
     if suffix in PYTHON_SUFFIXES:
         return _programs(source, list(python_strings(source.text)), is_python=True)
-    if source.masked is not None or is_wrapped(source.text):
+    if source.mask is not None or is_wrapped(source.text):
         return [unwrap(source)]
     may_hold_kernel = "void" in source.text and "kernel" in source.text.lower()
     strings = list(c_strings(source.text)) if may_hold_kernel else []
@@ -51,8 +51,7 @@ def programs_in(source: SourceFile) -> list[SourceFile]:
 def _is_device_code(source: SourceFile, programs: list[SourceFile]) -> bool:
     """Whether it has OpenCL C of its own, outside its comments and the kernels in its strings."""
     code = source.text
-    for program in programs:
-        start, end = len(code) - len(program.code.lstrip(" ")), len(program.code.rstrip(" "))
+    for start, end in map(_bounds, programs):
         code = code[:start].ljust(end) + code[end:]
     if not (_GROUP_CODE.search(code) or "kernel" in code.lower()):
         return False
@@ -61,6 +60,12 @@ def _is_device_code(source: SourceFile, programs: list[SourceFile]) -> bool:
     is_header = has_header_suffix(source.name)
     counts_words = (is_header and not programs) or has_kernel_suffix(source.name)
     return bool(_defines_kernel(code) or (counts_words and _GROUP_CODE.search(code)))
+
+
+def _bounds(program: SourceFile) -> tuple[int, int]:
+    """Where its code starts and ends in the host's file."""
+    start, code = program.window
+    return start + len(code) - len(code.lstrip(" ")), start + len(code.rstrip(" "))
 
 
 def _defines_kernel(text: str) -> bool:
@@ -76,15 +81,16 @@ def _programs(
     if len(code) < 2:
         return [_program(source, {each: each.filled}) for each in kernels]
     joins = Joins(source.text, strings, is_python=is_python)
-    rows = list(joins.rows())
+    rows, has_kernel = list(joins.rows()), frozenset(kernels)
     for row, is_joined in joins.lists():
-        if is_joined or (row and [each for each in row if each in kernels] == [row[-1]]):
+        if is_joined or (row and [each for each in row if each in has_kernel] == [row[-1]]):
             rows.append(row)
     groups = [frozenset(code.intersection(row)) for row in (*rows, *zip(kernels))]
-    groups = [group for group in dict.fromkeys(groups) if not group.isdisjoint(kernels)]
-    whole = [group for group in groups if not any(group < other for other in groups)]
+    groups = [group for group in dict.fromkeys(groups) if not group.isdisjoint(has_kernel)]
+    joined = [group for group in groups if len(group) > 1]
+    whole = [group for group in groups if not any(group < other for other in joined)]
     programs = [_program(source, _with_named_pieces(group, joins, code)) for group in whole]
-    return sorted(programs, key=lambda program: len(program.code.rstrip(" ")))
+    return sorted(programs, key=lambda program: _bounds(program)[1])
 
 
 def _is_whole_code(string: HostString) -> bool:
@@ -111,13 +117,15 @@ def _with_named_pieces(
 
 
 def _program(source: SourceFile, texts: dict[HostString, str]) -> SourceFile:
-    masked = ""
-    for string in sorted(texts, key=lambda string: string.start):
-        masked = (masked + "\n" * bool(masked)).ljust(string.start)[: string.start] + texts[string]
+    strings = sorted(texts, key=lambda string: string.start)
+    start, code = strings[0].start, ""
+    for string in strings:
+        at = string.start - start
+        code = (code + "\n" * bool(code)).ljust(at)[:at] + texts[string]
     has_fields = any(string.fields.count for string in texts)
     return replace(
         source,
-        masked=masked.ljust(len(source.text)),
-        is_template=has_fields or masked.count("{") != masked.count("}"),
+        mask=Mask(start, code),
+        is_template=has_fields or code.count("{") != code.count("}"),
         reserved="".join(sorted({each for string in texts for each in string.reserved})),
     )
