@@ -7,7 +7,7 @@ and the rivals of each guess; and add what only some rules need.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import starmap
 from typing import Literal
@@ -23,6 +23,7 @@ from ldslint.analysis.scenario import Build, Scenario
 from ldslint.analysis.shapes import SettledShapes
 from ldslint.analysis.study import Study
 from ldslint.analysis.unseen_options import OnEverySide, shows_unseen_options
+from ldslint.base.frozen import frozen
 from ldslint.base.prose import series
 from ldslint.base.settings import (
     PRELUDE_NAME,
@@ -47,7 +48,7 @@ _USUAL_SHAPE = (64, 1, 1)
 _MISFITS = (OVERRUN, UNSTORED)
 
 
-@dataclass(frozen=True)
+@frozen
 class Analyzer:
     language: Language
     seekers: tuple[Seeker, ...] = ()

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
+from ldslint.base.frozen import frozen
 from ldslint.base.settings import Shape, Side
 
 
-@dataclass(frozen=True)
+@frozen
 class Build:
     """How the source is read. The default is what the user stated, under the first guesses."""
 
@@ -16,7 +15,7 @@ class Build:
     side: Side | None = None  # of the conditionals, if it is another than in the settings
 
 
-@dataclass(frozen=True)
+@frozen
 class Scenario:
     build: Build
     local_size: Shape

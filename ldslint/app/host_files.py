@@ -5,7 +5,7 @@ A folder has thousands of such files and few with kernels, so this looks only fo
 
 import re
 
-from ldslint.app.languages import language_of
+from ldslint.app.languages import OPENCL, language_of
 from ldslint.base.source import SourceError, read_source
 
 _KERNEL = re.compile(
@@ -21,7 +21,7 @@ def mentions_kernel(path: str) -> bool:
         text = read_source(path).text
     except SourceError:
         return False  # Nothing suggests that it has one.
-    return _mentions_kernel(text) or language_of(path, text) is not language_of("")
+    return _mentions_kernel(text) or language_of(path, text) is not OPENCL
 
 
 def mentions_local_kernel(text: str) -> bool:

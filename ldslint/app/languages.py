@@ -14,7 +14,7 @@ from ldslint.languages.cuda.language import (
     has_own_suffix,
     is_installed,
 )
-from ldslint.languages.opencl.language import OPENCL
+from ldslint.languages.opencl.language import OPENCL as OPENCL
 from ldslint.languages.protocol import Language
 from ldslint.languages.suffixes import has_kernel_suffix
 from ldslint.rules import all_rules

@@ -17,7 +17,7 @@ def allow_deep_recursion() -> None:
 
 def collect_rarely() -> None:
     """Tokens, trees and terms live until their file is done: old ones are seldom garbage."""
-    gc.set_threshold(25_000, 80, 10)
+    gc.set_threshold(100_000, 20, 10)
 
 
 def internal_fault(error: Exception) -> str:

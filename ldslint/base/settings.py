@@ -1,9 +1,10 @@
 """What the analysis of one file is told, after options, configuration and defaults are merged."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fnmatch import fnmatchcase
 
+from ldslint.base.frozen import frozen
 from ldslint.base.source import SourceFile
 
 Shape = tuple[int, int, int]
@@ -31,7 +32,7 @@ class UsageError(Exception):
     """Wrong usage or configuration. The message names the cause and the place."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Device:
     """What a compiler knows of the GPU that it compiles for."""
 
@@ -44,7 +45,7 @@ class Device:
     name: str = field(default="", compare=False)  # of its target
 
 
-@dataclass(frozen=True)
+@frozen
 class BuildOptions:
     """What the host passes to the compiler."""
 
@@ -68,7 +69,7 @@ class BuildOptions:
         return *self.quote_dirs, *self.include_dirs, *self.system_dirs
 
 
-@dataclass(frozen=True)
+@frozen
 class RecordedLaunch:
     """One that a host was seen to make. It guarantees nothing of the others."""
 
@@ -78,7 +79,7 @@ class RecordedLaunch:
     local_args: tuple[tuple[str, int], ...] = ()
 
 
-@dataclass(frozen=True)
+@frozen
 class HostFacts:
     """What the host guarantees about the launch of a kernel."""
 
@@ -110,7 +111,7 @@ class HostFacts:
         )
 
 
-@dataclass(frozen=True)
+@frozen
 class Settings:
     build: BuildOptions = field(default_factory=BuildOptions)
     host: HostFacts = field(default_factory=HostFacts)

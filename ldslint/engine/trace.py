@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from ldslint import ir
+from ldslint.base.frozen import frozen
 from ldslint.base.settings import Shape
 from ldslint.base.source import Span
 from ldslint.engine.terms.algebra import Algebra, Bounds
@@ -25,7 +26,7 @@ Form = Literal["whole", "components", "elements", "matrix", "bypass"]
 SyncKind = Literal["barrier", "sub-group-barrier", "fence", "collective"]
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Launch:
     local_size: Shape
     sub_group_size: int = 64
@@ -243,7 +244,7 @@ class Spin(NamedTuple):
     until: tuple[Term, ...]
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Gap:
     """Something that was not understood, and that rules out a proof."""
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from ldslint.base.frozen import frozen
 from ldslint.base.source import Span
 from ldslint.engine.trace import Access, Copy, Region, Sync, Trace
 from ldslint.ir.types import Space
@@ -27,7 +28,7 @@ def span_of(event: Happening) -> Span:
     return event.site.span if isinstance(event, Access) else event.node.extent.span
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Witness:
     items: tuple[int, ...]  # the work-item of `Fault.event` first
     byte: int | None = None

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 
 from ldslint.base.diagnostics import Verdict
+from ldslint.base.frozen import frozen
 from ldslint.engine.terms.term import MISSING, Value, kinds_of, leaves
 from ldslint.engine.trace import Access, Sync, Trace
 from ldslint.faults.bounds import find_overruns
@@ -32,7 +32,7 @@ class Proof:
             raise TypeError("only `prove` can make a proof")
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Findings:
     faults: tuple[Fault, ...] = ()
     doubts: tuple[Doubt, ...] = ()  # why there is no proof

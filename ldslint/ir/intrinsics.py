@@ -6,10 +6,10 @@ meaning states. A call that it has no meaning for is `Unmodelled`, and is never 
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum, IntEnum
 from typing import Literal, NamedTuple, TypeAlias
 
+from ldslint.base.frozen import frozen
 from ldslint.ir.types import Space
 
 # The memories that a barrier or a fence orders, as the bits of its flags.
@@ -58,14 +58,14 @@ Plain = Literal[
 ]  # fmt: skip
 
 
-@dataclass(frozen=True)
+@frozen
 class AskAlong:
     """`(dimension)`: an id or a size of the launch."""
 
     what: Axial
 
 
-@dataclass(frozen=True)
+@frozen
 class Ask:
     """An id or a size that has no dimension."""
 
@@ -77,7 +77,7 @@ class Ask:
 WIDE_PHASE = 1 << 40
 
 
-@dataclass(frozen=True)
+@frozen
 class Barrier:
     """A split barrier orders what precedes its `arrive` before what follows its `wait`."""
 
@@ -88,13 +88,13 @@ class Barrier:
     lanes: At | None = None  # a bit for each work-item of the sub-group that takes part
 
 
-@dataclass(frozen=True)
+@frozen
 class Fence:
     flags: Operand
     order: Order = Order.BOTH
 
 
-@dataclass(frozen=True)
+@frozen
 class Atomic:
     """`(pointer, ...)`: yields what was there before.
 
@@ -114,7 +114,7 @@ class Atomic:
         return self.op in ("store", "exchange", "compare")
 
 
-@dataclass(frozen=True)
+@frozen
 class Collective:
     """`(value, ...)`: combines the values of a group or a sub-group. It orders no memory."""
 
@@ -128,48 +128,48 @@ class Collective:
         return self.op in ("reduce", "broadcast", "ballot")
 
 
-@dataclass(frozen=True)
+@frozen
 class Shuffle:
     """`(value, number)`: the value of another work-item of the sub-group. `first` has no number."""
 
     source: Literal["index", "xor", "up", "down", "first"]
 
 
-@dataclass(frozen=True)
+@frozen
 class AsyncCopy:
     """`(to, from, count, event)`, with a stride before the event if it `is_strided`."""
 
     is_strided: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Wait:
     """`(count, events)`: finishes asynchronous copies."""
 
 
-@dataclass(frozen=True)
+@frozen
 class StartCopy:
     """`(pointer, value)`: a store of one work-item, which lands at some time before its wait."""
 
     bypasses_cache: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class CommitCopies:
     """Closes the copies that the work-item has started into one batch."""
 
 
-@dataclass(frozen=True)
+@frozen
 class AwaitCopies:
     """`(count)`: finishes the work-item's batches, apart from the newest `count`."""
 
 
-@dataclass(frozen=True)
+@frozen
 class LocalAddress:
     """`(pointer)`: a number that fits 32 bits, and converts back to a pointer to local memory."""
 
 
-@dataclass(frozen=True)
+@frozen
 class LoadElements:
     """`(offset, pointer)`, or `(pointer)`. The offset counts in units of `stride` elements."""
 
@@ -178,7 +178,7 @@ class LoadElements:
     is_matrix_row: bool = False  # the sub-group moves a matrix, and each names one row
 
 
-@dataclass(frozen=True)
+@frozen
 class StoreElements:
     """`(value, offset, pointer)`, or `(value, pointer)`."""
 
@@ -187,35 +187,35 @@ class StoreElements:
     is_matrix_row: bool = False  # the sub-group moves a matrix, and each names one row
 
 
-@dataclass(frozen=True)
+@frozen
 class Initialize:
     """`(pointer, value)`: a plain store."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Conversion:
     rounding: Rounding = "rtz"
     saturates: bool = False
 
 
-@dataclass(frozen=True)
+@frozen
 class Reinterpret:
     """The same bytes as another type."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Identity:
     """Its first argument."""
 
 
-@dataclass(frozen=True)
+@frozen
 class ToSpace:
     """The pointer if it points into this space, and otherwise null."""
 
     space: Space
 
 
-@dataclass(frozen=True)
+@frozen
 class Compute:
     """A function of its arguments alone."""
 
@@ -224,27 +224,27 @@ class Compute:
     has_second_result: bool = False  # which goes where its last argument points
 
 
-@dataclass(frozen=True)
+@frozen
 class Input:
     """A value from outside that its arguments decide, such as a pixel."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Receive:
     """Stores a new value from outside where its last argument points, unless there is none."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Output:
     """Its arguments leave the group, as for an image or a print."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Foreign:
     """It neither synchronizes nor jumps. It may yield anything, and change what it is handed."""
 
 
-@dataclass(frozen=True)
+@frozen
 class Unmodelled:
     """It may do anything."""
 

@@ -1,17 +1,18 @@
 """Decides which files to check, and checks them: from the cache, here, or in workers."""
 
+from __future__ import annotations
+
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ldslint.app.batch.cache import Cache
 from ldslint.app.batch.idle_settings import idle_settings
-from ldslint.app.batch.includers import Includers
 from ldslint.app.batch.texts import Texts
 from ldslint.app.checker import FileResult, check_file
 from ldslint.app.config.project import Project
@@ -27,6 +28,8 @@ from ldslint.languages.suffixes import has_header_suffix, has_host_suffix
 
 if TYPE_CHECKING:
     from ldslint.analysis.results import FileAnalysis
+    from ldslint.app.batch.cache import Cache
+    from ldslint.app.batch.includers import Includers
 
 
 @dataclass(repr=False)
@@ -39,13 +42,19 @@ class Run:
     remarks: list[str] = field(default_factory=list)  # for the user, though nothing is wrong
     passed_over: dict[str, str] = field(default_factory=dict)  # paths in folders, and why
     fix_effort: Effort = "quick"
-    observe: Callable[["FileAnalysis"], None] | None = None  # needs one job and no cache
+    observe: Callable[[FileAnalysis], None] | None = None  # needs one job and no cache
     results: dict[str, FileResult] = field(default_factory=dict)  # that no edit has outdated
     _edited_headers: tuple[SourceFile, ...] = ()
 
     def __post_init__(self) -> None:
         clear_cache()  # headers may have come and gone since this process last looked
-        self._includers = Includers(self.project)
+
+    @cached_property
+    def _includers(self) -> Includers:
+        """Only a header or a fix needs them."""
+        from ldslint.app.batch.includers import Includers
+
+        return Includers(self.project)
 
     def edit(self, edited: dict[str, SourceFile]) -> None:
         """From now on see these sources in place of the files at these real paths."""
@@ -205,7 +214,12 @@ class Run:
             for name in self.project.options.get("kernels", ()):
                 if not any(fnmatchcase(each, name) for each in seen):
                     raise UsageError(f"no file has a kernel `{name}` under these options")
-        return list(map(self._includers.with_honest_fixes, results))
+        return [
+            self._includers.with_honest_fixes(result)
+            if any(finding.fix for finding in result.findings)
+            else result
+            for result in results
+        ]
 
 
 def available_cores() -> int:

@@ -1,17 +1,14 @@
-"""`ldslint check`."""
+"""`ldslint check`. What only some options need is loaded for them alone, to start sooner."""
 
 import os
 import sys
 from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import partial
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ldslint.app.batch.baseline import apply_baselines, write_baselines
-from ldslint.app.batch.cache import FOLDER_NAME, Cache
-from ldslint.app.batch.fixing import Fixer
 from ldslint.app.batch.report import Report, report_of
 from ldslint.app.batch.run import Run, available_cores
 from ldslint.app.checker import FileResult
@@ -29,7 +26,6 @@ from ldslint.app.cli.options import (
     PathsArgument,
     with_project,
 )
-from ldslint.app.cli.protection import protect
 from ldslint.app.cli.streams import (
     is_stdout,
     is_terminal,
@@ -39,12 +35,14 @@ from ldslint.app.cli.streams import (
     write_output,
 )
 from ldslint.app.config.project import Project
-from ldslint.app.output.diff import diff_bytes, diff_text
 from ldslint.app.output.formats import Format, render
 from ldslint.app.output.summary import fixes_text
 from ldslint.app.output.text import plural
 from ldslint.base.settings import UsageError
 from ldslint.base.source import SourceFile
+
+if TYPE_CHECKING:
+    from ldslint.app.batch.fixing import Fixer
 
 _SHOW_FIXES = ("full", "json", "sarif")  # for other formats, none are looked for
 
@@ -97,8 +95,11 @@ def command(
         raise UsageError(f"--statistics does not go with --output-format {output_format}")
     if write_baseline and (fix or diff):
         raise UsageError("--write-baseline does not go with --fix or --diff")
-    cache_dir = cache_dir or os.path.join(project.root_for(None), FOLDER_NAME)
-    run = Run(project, None if no_cache else Cache(cache_dir), jobs or available_cores())
+    run = Run(project, jobs=jobs or available_cores())
+    if not no_cache:
+        from ldslint.app.batch.cache import FOLDER_NAME, Cache
+
+        run.cache = Cache(cache_dir or os.path.join(project.root_for(None), FOLDER_NAME))
     if fix or diff:
         run.fix_effort = "thorough"
     elif statistics or output_format not in _SHOW_FIXES:
@@ -106,39 +107,47 @@ def command(
     paths = paths or []
     piped = piped_source(paths, stdin_filename)
     results = gather(run, paths, piped)
-    protect(output_file, project, results)
+    if output_file is not None:
+        from ldslint.app.cli.protection import protect
 
-    recheck = partial(check_inputs, run, paths, piped)
-    fixer = Fixer(run, recheck, unsafe=unsafe_fixes, only=piped.name if piped else None)
+        protect(output_file, project, results)
+
+    fixer = None
     if fix or diff:
+        from ldslint.app.batch.fixing import Fixer
+
+        recheck = partial(check_inputs, run, paths, piped)
+        fixer = Fixer(run, recheck, unsafe=unsafe_fixes, only=piped.name if piped else None)
         results = fixer.settle(results)
-    if fix and not diff:
-        results = _write_fixes(fixer, results, piped)
+        if not diff:
+            results = _write_fixes(fixer, results, piped)
     if write_baseline:
+        from ldslint.app.batch.baseline import write_baselines
+
         for path in write_baselines(results, project, run.texts, named_paths(paths)):
             tell("note", f"wrote the baseline {path}")
     is_unwritten = write_baseline and any(result.errors for result in results)
     report = report_of(results, project) if is_unwritten else _against_baseline(run, results)
-    report = replace(report, fixed=fixer.count)
+    report = replace(report, fixed=fixer.count if fixer else 0)
 
     for error in report.errors:
         tell("error", error)
     colored = use_color(color, output_file)
-    if diff:
+    if fixer and diff:
         _write_diff(fixer, output_file, colored)
         if not unsafe_fixes and any(each.fix for each in report.diagnostics):
             tell("note", "`--unsafe-fixes` would show more")
-        failed = fixer.count > 0
+        failed = report.fixed > 0
     else:
         text = render(report, run.texts, output_format, color=colored, statistics=statistics)
         with redirect_stdout(sys.stderr if fix and piped else sys.stdout):
             write_output(text, output_file)
-        failed = report.failed or (exit_non_zero_on_fix and fixer.count > 0)
+        failed = report.failed or (exit_non_zero_on_fix and report.fixed > 0)
     raise typer.Exit(2 if report.errors else int(failed and not exit_zero))
 
 
 def _write_fixes(
-    fixer: Fixer, results: list[FileResult], piped: SourceFile | None
+    fixer: "Fixer", results: list[FileResult], piped: SourceFile | None
 ) -> list[FileResult]:
     """To the files; or, for standard input, the whole source to standard output."""
     if piped is None:
@@ -147,7 +156,9 @@ def _write_fixes(
     return results
 
 
-def _write_diff(fixer: Fixer, path: str | None, color: bool) -> None:
+def _write_diff(fixer: "Fixer", path: str | None, color: bool) -> None:
+    from ldslint.app.output.diff import diff_bytes, diff_text
+
     changed = fixer.changed
     if color or (is_stdout(path) and is_terminal(sys.stdout)):
         write_output("".join(diff_text(old, new, color) for old, new in changed), path)
@@ -158,6 +169,10 @@ def _write_diff(fixer: Fixer, path: str | None, color: bool) -> None:
 
 
 def _against_baseline(run: Run, results: list[FileResult]) -> Report:
+    if not any(run.project.config_for(result.filename).baseline for result in results):
+        return report_of(results, run.project)
+    from ldslint.app.batch.baseline import apply_baselines
+
     remaining = apply_baselines(results, run.project, run.texts)
     for warning in remaining.warnings:
         tell("warning", warning)

@@ -1,6 +1,5 @@
 """What the commands share: from the paths of a command line to results."""
 
-import glob
 import os
 import re
 import sys
@@ -26,7 +25,9 @@ def named_paths(paths: Sequence[str]) -> list[str]:
 
 
 def _matches(path: str) -> list[str]:
-    return [path] if os.path.lexists(path) else sorted(glob.glob(path, recursive=True)) or [path]
+    from glob import glob
+
+    return [path] if os.path.lexists(path) else sorted(glob(path, recursive=True)) or [path]
 
 
 def gather(run: Run, paths: Sequence[str], piped: SourceFile | None = None) -> list[FileResult]:

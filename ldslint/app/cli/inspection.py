@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -15,6 +14,7 @@ from ldslint.app.config.project import Project
 from ldslint.app.config.resolved import FileConfig
 from ldslint.app.output.text import headline, printable, where, with_instance
 from ldslint.base.diagnostics import RANK, Diagnostic, KernelSummary
+from ldslint.base.frozen import frozen
 from ldslint.base.settings import UsageError, shape_text
 from ldslint.base.source import SourceFile
 
@@ -30,7 +30,7 @@ _UNSTATED = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Inspection:
     kernels: list[tuple[KernelAnalysis, KernelSummary]]
     remarks: list[Diagnostic]  # what was guessed, and what was not understood

@@ -30,11 +30,9 @@ _OWN_OUTPUT = re.compile(
 )
 
 
-def protect(output: str | None, project: Project, results: Sequence[FileResult]) -> None:
+def protect(output: str, project: Project, results: Sequence[FileResult]) -> None:
     """Raises UsageError if `output` must not be written."""
-    if output is None or is_stream(output):
-        return
-    if reason := _objection(output, project, results):
+    if not is_stream(output) and (reason := _objection(output, project, results)):
         raise UsageError(f"{output}: the output would overwrite {reason}")
 
 

@@ -1,12 +1,13 @@
 """Finds the configuration of each file, and lays the caller's options over it."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import compress
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from ldslint.app.config.compile_commands import CompileCommands, find_compile_commands
 from ldslint.app.config.files import (
     CONFIG_NAME,
     ConfigFile,
@@ -19,11 +20,14 @@ from ldslint.app.config.files import (
 from ldslint.app.config.layer import Layer
 from ldslint.app.config.recording import find_recording
 from ldslint.app.config.resolved import FileConfig, resolve
-from ldslint.app.languages import has_source_suffix, language_of
+from ldslint.app.languages import OPENCL, has_source_suffix, language_of
 from ldslint.base.project import project_root
 from ldslint.base.settings import Settings, UsageError
 from ldslint.base.source import SourceError, read_source
 from ldslint.languages.suffixes import has_kernel_suffix
+
+if TYPE_CHECKING:
+    from ldslint.app.config.compile_commands import CompileCommands
 
 T = TypeVar("T")
 
@@ -42,7 +46,7 @@ class Project:
         self._named_config = None if config is None else read_config(config)
         self._nearest_config = _nearest(find_config)
         self._nearest_flags = _nearest(find_compile_flags)
-        self._nearest_commands = _nearest(find_compile_commands)
+        self._nearest_commands = _nearest(_find_compile_commands)
         self._nearest_recording = _nearest(find_recording)
         self._resolved: dict[tuple[str, tuple[bool, ...], str | None], FileConfig] = {}
 
@@ -72,11 +76,7 @@ class Project:
             text = "" if has_source_suffix(path) else read_source(path).text
         except SourceError:
             return None
-        return (
-            None
-            if language_of(path, text) is language_of("")
-            else self._nearest_commands(_folder(path))
-        )
+        return None if language_of(path, text) is OPENCL else self._nearest_commands(_folder(path))
 
     def _resolve(
         self,
@@ -125,6 +125,12 @@ class Project:
         if config := self.config_file_for(path):
             return os.path.dirname(config.path) or os.curdir
         return str(project_root(path or CONFIG_NAME))
+
+
+def _find_compile_commands(folder: str) -> CompileCommands | None:
+    from ldslint.app.config.compile_commands import find_compile_commands  # not for OpenCL
+
+    return find_compile_commands(folder)
 
 
 def _folder(path: str | None) -> str:

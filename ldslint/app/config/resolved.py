@@ -1,7 +1,7 @@
 """Everything that decides the result of one file, merged from its layers of options."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from fnmatch import fnmatchcase
 from typing import Any, Literal, NamedTuple
 
@@ -10,6 +10,7 @@ from ldslint.app.config.recording import HostProgram
 from ldslint.app.config.values import ALL_RULES
 from ldslint.app.languages import LANGUAGES, language_of
 from ldslint.base.diagnostics import Severity
+from ldslint.base.frozen import frozen
 from ldslint.base.settings import BuildOptions, HostFacts, Settings
 from ldslint.base.source import SourceFile
 from ldslint.languages.protocol import Language
@@ -32,7 +33,7 @@ class Variant(NamedTuple):
     program: HostProgram | None = None  # of a host's file, the only one that it applies to
 
 
-@dataclass(frozen=True)
+@frozen
 class FileConfig:
     variants: tuple[Variant, ...] = (Variant(None, Settings()),)
     # Pairs such as ("ignore", names), in the order in which they apply.

@@ -1,10 +1,10 @@
 """Occupancy, as text and as JSON."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from ldslint.app.output.table import table_lines
 from ldslint.app.output.text import plural
+from ldslint.base.frozen import frozen
 from ldslint.costs.wording import idle_hardware
 from ldslint.hardware.description import Target
 from ldslint.hardware.occupancy import (
@@ -24,7 +24,7 @@ _RESOURCES = {
 }
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Demand:
     """What one work-group asks of a target."""
 

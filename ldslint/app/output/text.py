@@ -7,9 +7,7 @@ from ldslint.base.diagnostics import Diagnostic, Place
 from ldslint.base.settings import shape_text
 
 # Controls, line and paragraph separators, marks that reorder text, and undecodable bytes.
-_UNPRINTABLE = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
-)
+_UNPRINTABLE = r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]"
 _STYLES = {
     "error": "1;31",
     "warning": "1;33",
@@ -33,7 +31,9 @@ _SIZE_ORIGINS = {
 
 def printable(text: str) -> str:
     """The text on one line, with whatever a terminal would act on spelled as an escape."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def plural(count: int, noun: str) -> str:

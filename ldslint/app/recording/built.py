@@ -12,7 +12,7 @@ from pathlib import Path
 from ldslint import ir
 from ldslint.app.config import values
 from ldslint.app.config.compiler_flags import FILE_KEYS, FOLDER_KEYS, read_flags, split_flags
-from ldslint.app.languages import language_of
+from ldslint.app.languages import OPENCL
 from ldslint.app.recording.log import LoggedBuild, LoggedLaunch
 from ldslint.base import limits
 from ldslint.base.paths import portable_path
@@ -50,7 +50,7 @@ class Built:
             includes=tuple(p for key in FILE_KEYS for p in self._paths[key] if os.path.isfile(p)),
             std=self.flags.get("cl-std"),
         )
-        program = language_of(self.source.name).read(self.source, build)
+        program = OPENCL.read(self.source, build)
         self.kernels = {kernel.name: kernel for kernel in program.kernels()}
 
     def options(self) -> Iterator[str]:

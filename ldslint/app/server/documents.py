@@ -2,16 +2,16 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from pygls.uris import from_fs_path, to_fs_path
 
 from ldslint.app.checker import FileResult
 from ldslint.base.digests import digest
+from ldslint.base.frozen import frozen
 from ldslint.base.source import SourceError, SourceFile, read_source
 
 
-@dataclass(frozen=True)
+@frozen
 class Document:
     uri: str
     version: int | None  # None for a file that is not open

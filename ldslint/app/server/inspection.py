@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +13,7 @@ from ldslint.app.config.project import Project
 from ldslint.app.config.resolved import Effort
 from ldslint.app.languages import has_source_suffix
 from ldslint.base.diagnostics import Place
+from ldslint.base.frozen import frozen
 from ldslint.base.project import clear_cache
 from ldslint.base.settings import UsageError, shape_text
 from ldslint.base.source import Position, SourceFile
@@ -26,7 +27,7 @@ _SITES_PER_HOVER = 4
 _RACY = "kernel void k(global int *g) { local int a; a = get_local_id(0); *g = a; }"
 
 
-@dataclass(frozen=True)
+@frozen
 class Buffer:
     path: str
     text: str
@@ -34,7 +35,7 @@ class Buffer:
     open_texts: tuple[tuple[str, str], ...]  # the path and text of every open file
 
 
-@dataclass(frozen=True)
+@frozen
 class DegreeHint:
     place: Place
     degree: int

@@ -1,7 +1,7 @@
 """Decides what to try, and tries it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
 from math import prod
 
@@ -9,6 +9,7 @@ from ldslint.analysis.results import KernelAnalysis
 from ldslint.app.config.resolved import FileConfig
 from ldslint.app.tuning.ranking import Ranked, ranked
 from ldslint.app.tuning.trials import Trial, config_of, run_trial, traced_kernel, with_size
+from ldslint.base.frozen import frozen
 from ldslint.base.settings import Shape, UsageError
 from ldslint.base.source import SourceFile
 from ldslint.engine.terms.term import subterms
@@ -21,7 +22,7 @@ _USUAL_SHAPES: Mapping[int, tuple[Shape, ...]] = {
 }
 
 
-@dataclass(frozen=True)
+@frozen
 class Search:
     shapes: Sequence[Shape]
     shape_macros: Sequence[str]  # take the size in each dimension

@@ -1,13 +1,14 @@
 """Runs one kernel at one shape with one set of macro values."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.app.checker import check_file
 from ldslint.app.config.resolved import FileConfig, Variant
 from ldslint.app.languages import analyzer_for, language_of
 from ldslint.base.diagnostics import Diagnostic, Verdict
+from ldslint.base.frozen import frozen
 from ldslint.base.settings import HostFacts, Settings, Shape, UsageError, shape_text
 from ldslint.base.source import SourceFile
 from ldslint.costs.sites import Totals, site_costs, total_of
@@ -23,14 +24,14 @@ from ldslint.rules.causes import causes_of
 _PROBLEM_SIZE = 1024
 
 
-@dataclass(frozen=True)
+@frozen
 class Trial:
     kernel: str | None  # None stands for each that the options name
     shape: Shape | None  # None leaves it to the source and the options
     defines: Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@frozen
 class Figures:
     """For one work-group."""
 
@@ -41,7 +42,7 @@ class Figures:
     assumed_args: Mapping[str, int]
 
 
-@dataclass(frozen=True)
+@frozen
 class Contender:
     trial: Trial
     target: Target

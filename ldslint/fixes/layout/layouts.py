@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import reduce
 from math import gcd, prod
 from operator import or_
@@ -11,6 +11,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
+from ldslint.base.frozen import frozen
 from ldslint.engine.terms.term import Lanes
 from ldslint.engine.trace import Region
 from ldslint.hardware.description import WORD
@@ -54,7 +55,7 @@ class ArrayShape(NamedTuple):
         return prod(self.counts) * self.element.size
 
 
-@dataclass(frozen=True)
+@frozen
 class Padding:
     """`extra` unused elements after every `width`. In a flat array, that is also a skew."""
 
@@ -86,7 +87,7 @@ class Padding:
         return np.asarray(address + rows * (self.extra * self._unit))
 
 
-@dataclass(frozen=True)
+@frozen
 class StructPadding:
     shape: ArrayShape
     extra: int  # bytes
@@ -111,7 +112,7 @@ class Key(NamedTuple):
     lift: int
 
 
-@dataclass(frozen=True)
+@frozen
 class Swizzle:
     """Permutes each row of `width` elements, by the index at `level` or a flat array's row.
 
@@ -161,7 +162,7 @@ class Swizzle:
         return np.asarray(address + (moved - column) * shape.element.size)
 
 
-@dataclass(frozen=True)
+@frozen
 class Interleave:
     """Deals out slices of `width` elements in turns, `run` elements of each at a time."""
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from ldslint import ir
+from ldslint.base.frozen import frozen
 from ldslint.fixes.layout.bodies import Body
 from ldslint.languages.cfamily.edits.refusal import Refusal
 
@@ -29,7 +30,7 @@ class Tile(ir.Expr):
     element_size: int
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Addend:
     """`factor * expr` is added to the index at `level`."""
 
@@ -67,7 +68,7 @@ class Use(NamedTuple):
             raise Refusal("neighbouring elements are moved as a vector", span)
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Path:
     body: Body
     level: int = 0

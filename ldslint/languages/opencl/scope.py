@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ldslint import ir
+from ldslint.base.frozen import frozen
 from ldslint.base.source import CodeError
 from ldslint.ir.folding import count_holes, fold
 from ldslint.ir.types import Pointer, Space, Type, element_of
@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ldslint.languages.opencl.program import OpenCLProgram
 
 
-@dataclass(frozen=True, repr=False)
+@frozen
 class Qualified:
     type: Type
     space: Space | None = None
@@ -49,9 +49,11 @@ class Scope:
                 program.guesses.note(missing.name, missing.kind, missing.span, missing.guess)
 
     def look_up(self, name: str) -> Symbol | None:
-        if name not in self.symbols:
-            self.program.declare(name)
-        return self.symbols.get(name)
+        for table in self.symbols.maps:  # several times faster than asking the chain
+            if name in table:
+                return table[name]
+        self.program.declare(name)
+        return self.program.symbols.get(name)
 
     @contextmanager
     def nested(self, variables: Sequence[ir.Variable] = ()) -> Iterator[None]:
@@ -63,7 +65,8 @@ class Scope:
         return TokenExtent(self.chunk.tokens, first, first if last is None else max(first, last))
 
     def at(self, node: Any) -> TokenExtent:
-        return self.extent(index_of(node))
+        index = index_of(node)
+        return TokenExtent(self.chunk.tokens, index, index)
 
     def bracketed(self, inner: ir.Extent) -> tuple[int, int]:
         """The extent of an operand, with the parentheses around it."""
