@@ -47,7 +47,8 @@ WITH_MASK(__shfl) WITH_MASK(__shfl_up) WITH_MASK(__shfl_down) WITH_MASK(__shfl_x
 #undef WITH_MASK
 
 MEANS("collective sub_group ballot") __lane_mask __ballot(int);
-inline __lane_mask __activemask() { return __ballot(1); }
+// A warp may be split at any time, so its lanes need not agree on which of them are active.
+MEANS("foreign") __lane_mask __activemask();
 inline int __any(int test) { return __ballot(test) != 0; }
 inline int __all(int test) { return __ballot(!test) == 0; }
 inline __lane_mask __ballot_sync(__lane_mask lanes, int test) { return __ballot(test) & lanes; }

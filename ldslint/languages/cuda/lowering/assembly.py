@@ -141,6 +141,10 @@ class _Assembly:
             case "compute" | "move", [to, *rest]:
                 inputs = [self._read(part) for operand in rest for part in _parts(operand)]
                 yield from self._spread(name, _parts(to), self._mixed(name, types.ULONG, inputs))
+            case "foreign", [to, *rest]:
+                inputs = [self._read(part) for operand in rest for part in _parts(operand)]
+                found = built_in("foreign", name, types.ULONG, extent, inputs)
+                yield from self._spread(name, _parts(to), found)
             case ("fetch", [to, at, *rest]) | ("send", [at, *rest] as to):
                 given = [self._pointer(at, types.CHAR, "global")]
                 given += [self._read(part) for operand in rest for part in _parts(operand)]
