@@ -17,7 +17,9 @@ def is_safe(candidate: Candidate, analysis: FileAnalysis, kernel: KernelAnalysis
     is_in_header = any(span.source.name != analysis.source.name for span, _ in candidate.edits)
     if candidate.validation is None or candidate.validation.objection:
         return False
-    is_partly_seen = kernel.holes or any(k.source.instances_left_out for k in analysis.kernels)
+    is_partly_seen = kernel.holes or any(
+        each.source.instances_left_out and each.source.uses_group for each in analysis.kernels
+    )
     return not (candidate.is_unsafe or is_partly_seen or is_in_header)
 
 

@@ -212,6 +212,10 @@ class Language(Protocol):
     def default_target(self) -> str: ...
     @property
     def words(self) -> Words: ...
+    @property
+    def finds_includers(self) -> bool:
+        """Whether it reads a header's kernels through a file that includes them."""
+
     def programs_in(self, source: SourceFile) -> list[SourceFile]:
         """The file itself, or each of the programs that a host's file holds."""
 

@@ -111,7 +111,7 @@ def _instances(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
         )
         yield _note(message, kernel.span, advice)
     if count := kernel.source.instances_left_out:
-        message = f"a limit left {count} of this template's instances unchecked"
+        message = f"a limit left at least {count} of this template's instances unchecked"
         yield _note(message, kernel.span, advice, left_out=count)
 
 

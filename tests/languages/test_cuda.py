@@ -73,6 +73,7 @@ def test_a_guessed_instance_is_never_proved(report):
     "statement",
     [
         "missing::store(s);",
+        "data[threadIdx.x] = 1 1;",
         "Missing thing(s); thing.run();",
         "for (Missing m : data) s[0] = threadIdx.x;",
         "if (missing<3>::value) s[0] = threadIdx.x;",
@@ -86,12 +87,12 @@ def test_what_clang_drops_is_never_proved(report, statement):
 
 
 def test_a_crash_of_clang_costs_one_file(report):
-    report(GOOD)
+    report(GOOD.replace("flip", "first"))
     WORKER._process.kill()
-    (found,) = report(GOOD + "int other;")["diagnostics"]
+    (found,) = report(GOOD.replace("flip", "other"))["diagnostics"]
     assert found["code"] == "not-analyzed"
     assert "clang crashed" in found["message"]
-    assert report(GOOD + "int third;")["kernels"][0]["races"] == "proved"
+    assert report(GOOD.replace("flip", "third"))["kernels"][0]["races"] == "proved"
 
 
 def test_compile_commands_give_macros_and_the_target(check, write, tmp_path):

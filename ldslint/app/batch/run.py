@@ -19,7 +19,7 @@ from ldslint.app.config.project import Project
 from ldslint.app.config.resolved import Effort, FileConfig
 from ldslint.app.discovery import find_sources
 from ldslint.app.host_files import mentions_local_kernel
-from ldslint.app.languages import lacking_extra
+from ldslint.app.languages import LANGUAGES, lacking_extra
 from ldslint.base.paths import relative
 from ldslint.base.project import clear_cache
 from ldslint.base.settings import UsageError
@@ -89,7 +89,7 @@ class Run:
         headers = [
             name
             for name in paths
-            if os.path.isfile(name) and (is_hook(name) or _is_header(by_name.get(name)))
+            if os.path.isfile(name) and (is_hook(name) or _needs_includers(by_name.get(name)))
         ]
         users = self._once([*files, *self._users_of(headers, by_name)])[len(files) :]
         results += self._check(self._readable(users, ()))
@@ -232,8 +232,14 @@ def _has_no_kernel(result: FileResult) -> bool:
     return not result.kernels and not result.errors
 
 
-def _is_header(result: FileResult | None) -> bool:
-    return result is not None and (_has_no_kernel(result) or has_header_suffix(result.filename))
+def _is_header(result: FileResult) -> bool:
+    return _has_no_kernel(result) or has_header_suffix(result.filename)
+
+
+def _needs_includers(result: FileResult | None) -> bool:
+    if result is None or not _is_header(result):
+        return False
+    return not any(k.uses_local and LANGUAGES[k.language].finds_includers for k in result.kernels)
 
 
 def _without_fragments(results: Sequence[FileResult]) -> list[FileResult]:

@@ -70,7 +70,8 @@ class Dialect:
     def prelude(self, words: Collection[str]) -> str:
         """The parts of it that a program with these words may need."""
         files = _table("language")["prelude"].items()
-        needed = (name for name, signs in files if not signs or any(s in words for s in signs))
+        lines = "\n".join(words)
+        needed = (name for name, sign in files if re.search(f"(?m)^(?:{sign or '.*'})$", lines))
         return (
             f"#define WARP {min(self.device.wave, 64)}\n#define AMD {int(self.vendor == 'amd')}\n"
             "#pragma clang force_cuda_host_device begin\n"

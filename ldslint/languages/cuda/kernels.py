@@ -27,6 +27,7 @@ _MODEL = ir.Model(shifts_saturate=True, excuses_returned=True, lanes_are_indepen
 _OPT_IN = re.compile(
     r"\w+MaxDynamicSharedMemorySize|CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES"
 )
+_OWN_NAMES = {r"\(lambda at [^)]*\)": "lambda", "_Float16": "half", "__bf16": "bfloat16"}
 _ADVICE = "name one in a comment: `// ldslint: instance ARGUMENTS`"
 
 
@@ -34,23 +35,23 @@ class CudaKernel(TokenKernel):
     program: CudaProgram
 
     def __init__(self, program: CudaProgram, entry: Entry, rank: int) -> None:
-        super().__init__(program, program.outline.chunks[entry.piece])
+        super().__init__(program, program.excerpt.chunks[entry.piece])
         self._entry, self.key = entry, f"{self.name} {rank}" if rank else self.name
-        self.instance = entry.function.instance if entry.function else None
+        self.instance = _as_shown(entry.function.instance) if entry.function else None
         is_read = entry.function is not None and entry.function.body is not None
         self._reached = tree.reached_from(entry.function) if entry.function and is_read else []
         self._nodes = [node for function in self._reached for node in tree.nodes_of(function)]
         variables = (node.target for node in self._nodes if isinstance(node.target, tree.Variable))
         pools = [variable for variable in variables if variable.storage == "dynamic"]
         self._pool = min(pools, key=lambda variable: variable.at, default=None)
-        self._functions = Functions(program.outline, program.dialect, self._pool)
+        self._functions = Functions(program.excerpt, program.dialect, self._pool)
         self.launch = self._as_launched(entry.launch) if entry.launch else None
         self.instances_left_out = 0 if rank else entry.left_out
 
     @cached_property
     def reach(self) -> list[Chunk]:
         outline = self.program.outline
-        called = (outline.chunk_at(each.at) for each in self._reached if each.at >= 0)
+        called = (self.program.excerpt.chunk_at(each.at) for each in self._reached if each.at >= 0)
         return outline.with_declarations([self.chunk, *called], and_functions=not self._reached)
 
     @cached_property
@@ -85,17 +86,17 @@ class CudaKernel(TokenKernel):
         if not self._reached:
             raise self._unread()
         function = self._functions.function(
-            self._reached[0], self.program.outline.extent(0, 0), None
+            self._reached[0], self.program.excerpt.extent(0, 0), None
         )
         function.model, function.sub_group_size = _MODEL, self.program.dialect.device.wave
         function.largest_group = self._most_threads()
         return function
 
     def function_in(self, chunk: Chunk) -> ir.Function | None:
-        outline = self.program.outline
+        excerpt = self.program.excerpt
         for given in (each for each in self._reached if each.at >= 0 and each.body):
-            if outline.chunk_at(given.at) is chunk:
-                return self._functions.function(given, outline.extent(given.at, given.at), None)
+            if excerpt.chunk_at(given.at) is chunk:
+                return self._functions.function(given, excerpt.extent(given.at, given.at), None)
         return None
 
     def _most_threads(self) -> int | None:
@@ -106,7 +107,7 @@ class CudaKernel(TokenKernel):
         return None
 
     def _unread(self) -> CodeError:
-        program, piece = self.program, self.program.outline.piece_of[self.chunk]
+        program, piece = self.program, self.program.excerpt.pieces[self._entry.piece]
         problems = (each for each in program.unit.problems if piece.first <= each.at < piece.end)
         first = next(problems, None)
         reason = program.failure or (first.message if first else "clang could not read it")
@@ -153,25 +154,41 @@ class CudaKernel(TokenKernel):
 
     def damage(self) -> CodeError | None:
         """Lost code is a gap in any case. It is also told of, if it names the block's memory."""
-        outline = self.program.outline
+        outline, excerpt = self.program.outline, self.program.excerpt
         variables = (node.target for node in self._nodes if isinstance(node.target, tree.Variable))
         shared = {each.name for each in variables if each.storage in ("shared", "dynamic")}
         for node in self._lost:
-            extent = outline.extent(node.first, node.last)
+            extent = excerpt.extent(node.first, node.last)
             words = {token.text for token in extent.tokens}
             called = (c for word in words for c in outline.by_name.get(word, ()) if c.body)
             if words & {*shared, "__syncthreads"} or any(map(self.program.names_group, called)):
                 return CodeError(node.op, extent.span, is_syntax=False)
         for given in self._reached:
             if given.body is None and not (given.implied or self._functions.meaning_of(given)):
-                chunk = outline.chunk_at(given.at)
+                chunk = excerpt.chunk_at(given.at)
                 if given.at >= 0 and chunk.body and self.program.names_group(chunk):
                     reason = f"clang could not read `{given.name}`"
                     return CodeError(reason, chunk.name.span, is_syntax=False)
-        return self.broken_directive()
+        return self._mended_mistake() or self.broken_directive()
+
+    def _mended_mistake(self) -> CodeError | None:
+        """After some errors of syntax, clang guesses what was meant and loses nothing."""
+        written = [each for each in self._reached if each.at != tree.IN_PRELUDE]
+        for at, message, is_syntax in self.program.unit.problems:
+            if is_syntax and any(each.first <= at <= each.last for each in written):
+                if not any(node.first <= at <= node.last + 1 for node in self._lost):
+                    return CodeError(message, self.program.span_at(at), is_syntax=False)
+        return None
 
     def under_guesses(self, number: int) -> CudaKernel:
         for other in self.program.under_guesses(number).kernels():
             if other.key == self.key:
                 return other
         raise CodeError("other guesses give no such kernel", self.span, is_syntax=False)
+
+
+def _as_shown(instance: str | None) -> str | None:
+    """Without the names that only clang or the prelude knows."""
+    for pattern, words in _OWN_NAMES.items():
+        instance = instance and re.sub(pattern, words, instance)
+    return instance

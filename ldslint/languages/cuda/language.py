@@ -68,7 +68,7 @@ def dialect_of(filename: str, text: str) -> str | None:
 
 
 class Cuda:
-    words = _WORDS
+    words, finds_includers = _WORDS, True
 
     def __init__(self, name: str, default_target: str) -> None:
         self.name, self.default_target = name, default_target

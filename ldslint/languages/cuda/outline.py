@@ -2,33 +2,26 @@
 
 from __future__ import annotations
 
-import re
-from bisect import bisect_right
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import pairwise
 
 from ldslint.languages.cfamily.outline import Chunk, Outline
-from ldslint.languages.cfamily.tokens import Token, TokenExtent
+from ldslint.languages.cfamily.tokens import Token
 from ldslint.languages.cuda.pieces import ATTRIBUTES, CLASS_KEYS, KERNEL, Texts, cut, is_word
-
-_NOT_ASCII = re.compile(r"[^ -~]")
 
 
 class CppOutline(Outline):
     def __init__(self, tokens: list[Token]) -> None:
-        self._tokens = tokens
         self.texts = Texts([token.text for token in tokens])
-        self.pieces = cut(self.texts)
-        self._starts = [piece.first for piece in self.pieces]
+        self._pieces = cut(self.texts)
         super().__init__(tokens, frozenset([KERNEL]), ATTRIBUTES)
-        self.piece_of = dict(zip(self.chunks, self.pieces, strict=True))
+        self.piece_of = dict(zip(self.chunks, self._pieces, strict=True))
         for chunk, piece in self.piece_of.items():
             for owner in piece.owners[-1:]:
                 self.by_name[self.texts[owner.name_at or 0]].append(chunk)
 
     def _cut(self, tokens: list[Token]) -> Iterable[Chunk]:  # type: ignore[override]
-        for piece in self.pieces:
+        for piece in self._pieces:
             body, name = (
                 None if at is None else at - piece.first for at in (piece.body, piece.name_at)
             )
@@ -43,14 +36,6 @@ class CppOutline(Outline):
             if is_named and after in ("{", ":", "=", "<", "final"):
                 chunk.declares.append(name)
                 self.typedefs.add(name)
-
-    def chunk_at(self, token: int) -> Chunk:
-        return self.chunks[bisect_right(self._starts, token) - 1]
-
-    def extent(self, first: int, last: int) -> TokenExtent:
-        number = bisect_right(self._starts, first) - 1
-        start, tokens = self._starts[number], self.chunks[number].tokens
-        return TokenExtent(tokens, first - start, min(max(last, first) - start, len(tokens) - 1))
 
     def with_declarations(
         self, roots: Iterable[Chunk], *, and_functions: bool = False
@@ -71,13 +56,3 @@ class CppOutline(Outline):
     def host_words(self) -> frozenset[str]:
         functions = (c for c, piece in self.piece_of.items() if c.body and not piece.is_device)
         return frozenset(word for chunk in functions for word in chunk.words)
-
-    def spaced(self) -> list[str]:
-        """Each token in ASCII, with a blank unless it touched the next, as those of `::` do."""
-        texts = [
-            a.text if a.end == b.start and a.source is b.source and a.use is b.use else a.text + " "
-            for a, b in pairwise([*self._tokens, *self._tokens[:1]])
-        ]
-        if all(map(str.isascii, texts)):
-            return texts
-        return [_NOT_ASCII.sub(lambda found: f"_u{ord(found[0]):x}", text) for text in texts]

@@ -97,6 +97,19 @@ class Piece:
     is_kernel: bool = False
     is_device: bool = False  # it may run on the GPU
 
+    @property
+    def is_generic(self) -> bool:
+        """Whether it is a template, or lies in one."""
+        return any(each.parameters for each in (self, *self.owners))
+
+    def moved(self, by: int, owners: tuple[Piece, ...]) -> Piece:
+        name_at, body = (None if at is None else at + by for at in (self.name_at, self.body))
+        parameters = self.parameters and (self.parameters[0] + by, self.parameters[1] + by)
+        return Piece(
+            self.first + by, self.end + by, self.namespaces, owners, name_at, body, parameters,
+            self.is_kernel, self.is_device,
+        )  # fmt: skip
+
 
 def cut(texts: Texts) -> list[Piece]:
     return list(_pieces(texts, Piece(0, len(texts.all) - 2)))

@@ -18,6 +18,7 @@ from ldslint.languages.cfamily.program import TokenProgram
 from ldslint.languages.cfamily.reading import with_own_defines
 from ldslint.languages.cuda.conditions import read_condition
 from ldslint.languages.cuda.dialect import Dialect
+from ldslint.languages.cuda.excerpt import Excerpt
 from ldslint.languages.cuda.includers import includers_of
 from ldslint.languages.cuda.kernels import CudaKernel
 from ldslint.languages.cuda.outline import CppOutline
@@ -29,31 +30,20 @@ from ldslint.languages.protocol import Hole, Words
 _MOST_INCLUDERS = 2
 _CHOSEN: dict[tuple[str, Device], SourceFile | None] = {}  # the includer of each file
 # Such names tell of the compiler or the GPU, which the target decides.
-_PLATFORM = re.compile(r"^_|(?:^|_)(?:HIP|ROCM|AMD|MUSA|MTHREADS|NVRTC|[CR]DNA\d?|GCN\d?)(?:_|$)")
+_PLATFORM = re.compile(
+    r"^_|(?:^|_)(?:HIP|ROCM|AMD|MUSA|MUSART|MTHREADS|NVRTC|[CR]DNA\d?|GCN\d?)(?:_|$)"
+)
 _GROUP_WORDS = frozenset(
     (SHARED, "__syncthreads", "__syncwarp", "__syncthreads_count", "__syncthreads_and",
      "__syncthreads_or", "sync", "TempStorage")
 )  # fmt: skip
-_TYPE_NAMES = (
-    frozenset(
-        f"{name}{count}"
-        for name in (
-            "char",
-            "uchar",
-            "short",
-            "ushort",
-            "int",
-            "uint",
-            "long",
-            "ulong",
-            "half",
-            "float",
-            "double",
-        )
-        for count in ("", 2, 3, 4)
+_SCALARS = "char uchar short ushort int uint long ulong half float double"
+_TYPE_NAMES = frozenset(
+    (
+        *(f"{name}{count}" for name in _SCALARS.split() for count in ("", 2, 3, 4)),
+        *(f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)),
+        *("size_t", "bool", "auto"),
     )
-    | {f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)}
-    | {"size_t", "bool", "auto"}
 )
 
 
@@ -128,7 +118,8 @@ class CudaProgram(TokenProgram):
     def under_guesses(self, number: int) -> CudaProgram:
         if number not in self._by_guesses:
             parts = self.source, self.preprocessed, self.outline, self.dialect, self.words
-            self._by_guesses[number] = CudaProgram(*parts, includer=self.includer, guesses=number)
+            other = CudaProgram(*parts, includer=self.includer, guesses=number)
+            other.excerpt, self._by_guesses[number] = self.excerpt, other
         return self._by_guesses[number]
 
     def kernel_chunks(self) -> list[Chunk]:
@@ -136,41 +127,53 @@ class CudaProgram(TokenProgram):
         return [c for c in kernels if not self.includer or c.name.span.source is self.source]
 
     @cached_property
+    def excerpt(self) -> Excerpt:
+        return Excerpt(self.outline, dict.fromkeys(self.kernel_chunks()))
+
+    @cached_property
     def unit(self) -> Unit:
-        outline, chunks = self.outline, self.kernel_chunks()
-        if not chunks:
+        if not self.kernel_chunks():
             return Unit()
-        numbers = {chunk: number for number, chunk in enumerate(outline.chunks)}
-        stated = {
-            numbers[chunk]: [each.value for each in directives if each.keyword == "instance"]
-            for chunk, directives in self.directives_by_kernel.items()
-        }
-        own = frozenset(numbers[chunk] for chunk in chunks if chunk.name.span.source is self.source)
-        device = (chunk for chunk, piece in outline.piece_of.items() if piece.is_device)
-        request = Request(
-            self.dialect.arguments,
-            self.dialect.prelude(set(outline.texts.all)),
-            self.dialect.launchers,
-            outline.spaced(),
-            outline.pieces,
-            stated,
-            frozenset(numbers[chunk] for chunk in outline.with_declarations(device)),
-            own,
-            frozenset(n for n in own if self.names_group(outline.chunks[n])),
-            self._guesses,
-        )
+        request = self._request()
         answer = WORKER.read(request)
         if isinstance(answer, str):
             self.failure = answer
-            return Unit([Entry(number, None) for number in stated])
+            return Unit([Entry(number, None) for number in request.kernels])
         return answer
+
+    def _request(self) -> Request:
+        excerpt = self.excerpt
+        stated = {
+            excerpt.number_of[chunk]: [d.value for d in directives if d.keyword == "instance"]
+            for chunk, directives in self.directives_by_kernel.items()
+        }
+        own = [chunk for chunk in self.kernel_chunks() if chunk.name.span.source is self.source]
+        return Request(
+            arguments=self.dialect.arguments,
+            prelude=self.dialect.prelude(set(excerpt.texts.all)),
+            launchers=self.dialect.launchers,
+            tokens=excerpt.spaced(),
+            pieces=excerpt.pieces,
+            kernels=stated,
+            leading=excerpt.numbers(excerpt.leading),
+            device=excerpt.numbers(self._device_code),
+            own=excerpt.numbers(own),
+            with_group=excerpt.numbers(filter(self.names_group, self.kernel_chunks())),
+            guesses=self._guesses,
+        )
+
+    @cached_property
+    def _device_code(self) -> set[Chunk]:
+        outline = self.outline
+        functions = (chunk for chunk in self.excerpt.chunks if outline.piece_of[chunk].is_device)
+        return set(outline.with_declarations(functions))
 
     @cached_property
     def _kernels(self) -> list[CudaKernel]:
         seen = Counter[str]()
         kernels = []
         for entry in self.unit.entries:
-            name = self.outline.chunks[entry.piece].name.text
+            name = self.excerpt.chunks[entry.piece].name.text
             kernels.append(CudaKernel(self, entry, seen[name]))
             seen[name] += 1
         return kernels
@@ -186,7 +189,7 @@ class CudaProgram(TokenProgram):
         return _PLATFORM.search(name) is not None
 
     def span_at(self, token: int) -> Span:
-        return self.outline.extent(token, token).span
+        return self.excerpt.extent(token, token).span
 
     def names_group(self, root: Chunk) -> bool:
         reached = self.outline.with_declarations([root], and_functions=True)
@@ -204,9 +207,9 @@ class CudaProgram(TokenProgram):
     def errors(self) -> list[CodeError]:
         """Host code lacks its headers, so only a first error in device code is blamed on syntax."""
         errors, outline = list(self.preprocessed.faults), self.outline
-        placed = ((each, outline.chunk_at(each.at)) for each in self.unit.problems if each.at >= 0)
-        device = outline.with_declarations(c for c, p in outline.piece_of.items() if p.is_device)
-        for problem, chunk in islice((each for each in placed if each[1] in device), 1):
+        problems = (each for each in self.unit.problems if each.at >= 0)
+        placed = ((each, self.excerpt.chunk_at(each.at)) for each in problems)
+        for problem, chunk in islice((e for e in placed if e[1] in self._device_code), 1):
             if problem.is_syntax and outline.piece_of[chunk].is_device and not self.unit.guesses:
                 errors.append(CodeError(problem.message, self.span_at(problem.at)))
         return errors

@@ -31,9 +31,10 @@ class Request:
     pieces: Sequence[Piece]
     # The kernels by the numbers of their pieces, each with the instances that a comment names.
     kernels: Mapping[int, Sequence[str]]
-    needed: frozenset[int]  # the pieces that those may reach
+    leading: frozenset[int]  # the host's pieces that name a kernel, or another of them
+    device: frozenset[int]  # the pieces that a kernel may reach
     own: frozenset[int]  # the kernels that get a guessed instance if they have no other
-    wanted: frozenset[int]  # those of them whose launches are worth a further parse
+    with_group: frozenset[int]  # the kernels that seem to use shared memory or a barrier
     guesses: int
 
 

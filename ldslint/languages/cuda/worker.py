@@ -15,6 +15,7 @@ from ldslint.base import limits
 from ldslint.languages.cuda.unit import Request, Unit
 
 _PATIENCE = 10  # times the limit on CPU time, for systems that cannot count that
+_KEPT_UNITS = 4
 _START = (
     "import runpy, sys; sys.path[:0] = sys.argv[1:];"
     " runpy.run_module('ldslint.languages.cuda.clang', run_name='__main__')"
@@ -26,13 +27,17 @@ class _Worker:
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._owner = os.getpid()
+        self._recent: dict[str, Unit] = {}  # Most sides and edits leave the excerpt as it is.
 
     def read(self, request: Request) -> Unit | str:
         """The reason, if there is no unit."""
         if self._owner != os.getpid():  # A forked process must not share the pipes.
             self._lock, self._process, self._owner = threading.Lock(), None, os.getpid()
+        key = _key_of(request)
         with self._lock:
-            answer = self._ask(request)
+            answer = self._recent.pop(key, None) or self._ask(request)
+            if isinstance(answer, Unit):
+                self._recent = dict([*self._recent.items(), (key, answer)][-_KEPT_UNITS:])
         if isinstance(answer, Exception):
             raise answer
         return answer
@@ -68,6 +73,12 @@ class _Worker:
         if process and self._owner == os.getpid():
             with suppress(OSError), process:
                 process.kill()
+
+
+def _key_of(request: Request) -> str:
+    """The other parts of a request follow from these."""
+    kernels = request.kernels, sorted(request.own), sorted(request.with_group)
+    return f"{request.arguments}{request.guesses}{kernels}{request.prelude}{request.tokens}"
 
 
 WORKER = _Worker()

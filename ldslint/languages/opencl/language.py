@@ -22,6 +22,7 @@ _MAY_QUOTE_KERNEL = re.compile(
 
 class OpenCL:
     name, default_target = "opencl", "gcn"
+    finds_includers = False
     words = Words(
         barrier="barrier",
         local_fence="CLK_LOCAL_MEM_FENCE",

@@ -8,8 +8,9 @@ import threading
 import traceback
 
 from ldslint.base import limits
+from ldslint.base.runtime import collect_rarely
+from ldslint.languages.cuda.clang.answer import unit_for
 from ldslint.languages.cuda.clang.library import Clang
-from ldslint.languages.cuda.clang.reading import Reading
 
 _STACK_BYTES, _DEPTH = 128 << 20, 20_000
 
@@ -21,7 +22,7 @@ def _serve() -> None:
         _limit_time()
         try:
             clang = clang or Clang()
-            answer = pickle.dumps(Reading(clang, request).unit())
+            answer = pickle.dumps(unit_for(clang, request))
         except RecursionError:
             answer = pickle.dumps("its code nests too deeply")
         except ChildProcessError as error:
@@ -43,6 +44,7 @@ def _limit_time() -> None:
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     os.environ["LIBCLANG_NOTHREADS"] = "1"  # so that clang has our large stack
+    collect_rarely()
     sys.setrecursionlimit(_DEPTH)
     threading.stack_size(_STACK_BYTES)
     threading.Thread(target=_serve).start()

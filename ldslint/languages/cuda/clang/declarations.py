@@ -257,9 +257,7 @@ class Declarations:
         lists = [_in_angles(clang.head(cursor), clang.name(cursor))]
         if cursor.kind == METHOD:
             lists.insert(0, _in_angles(clang.text(clang.getCursorDisplayName(owner)), ""))
-        text = ", ".join(filter(None, lists))
-        text = re.sub(r"\(lambda at [^)]*\)", "lambda", text)
-        return text.replace("_Float16", "half").replace("__bf16", "bfloat16") or None
+        return ", ".join(filter(None, lists)) or None
 
 
 def _in_angles(text: str, name: str) -> str:

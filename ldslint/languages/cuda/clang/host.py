@@ -25,6 +25,7 @@ from ldslint.languages.cuda.unit import Launch, Triple
 Value: TypeAlias = "int | Function | dict[str, Value] | None"
 
 _MOST_STEPS, _DEEPEST, _SHORT = 300_000, 40, 200
+_STEPS_FOR_REPEATS = 25_000  # After these, a function is entered only once, in one instance.
 _WRAPPERS = ("implicit", "parentheses", "cast")
 
 
@@ -52,6 +53,8 @@ class Host:
         self.resolved: set[sites.Site] = set()
         self.untyped: set[int] = set()  # places within launches
         self.called: set[Function] = set()
+        self.passed_over = 0  # instances of the host's templates that may lead to a kernel
+        self._entered: set[int] = set()  # the places of the called functions
         self._values: dict[Variable, Value] = {}
         self._frames = [_Frame({})]
         self._changes: dict[Function, Mapping[str, list[int]]] = {}
@@ -68,6 +71,11 @@ class Host:
         self._results[key] = None
         if len(self._frames) > _DEEPEST or self._steps > _MOST_STEPS:
             return None
+        if self._steps > _STEPS_FOR_REPEATS and function.at in self._entered:
+            self.passed_over += function.at in self._leading and function not in self.called
+            return None
+        if function.at != tree.IN_PRELUDE:
+            self._entered.add(function.at)
         self.called.add(function)
         if (body := self._bodies.filled(function).body) is None:
             return None

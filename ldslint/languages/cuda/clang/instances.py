@@ -14,6 +14,7 @@ PROBE = "__instance_"  # starts the name of a variable that holds an instance's 
 _QUALIFIERS = frozenset((KERNEL, DEVICE, "__host__", "extern", "template", "static", "inline"))
 _INDEX = re.compile(r"(?i:index|idx|offset|size|int|label)|^I$")
 _FUNCTOR = re.compile(r"(?i:func|op$|^op|^fn?$|lambda)")
+_PACK = re.compile(r"(?:^|(?<=, ))<(.*)>$")  # as clang prints it
 _NUMBERS = re.compile(r"int|unsigned|long|short|char|auto|\w+_t|uint")
 
 
@@ -54,6 +55,7 @@ def probe(texts: Texts, piece: Piece, label: str, lists: list[str]) -> str:
 
 def stated_lists(texts: Texts, piece: Piece, text: str) -> list[str]:
     """A comment names the arguments of a kernel's classes first, as `instance` is printed."""
+    text = _PACK.sub(r"\1", text.replace("(anonymous namespace)::", "")).strip(", ")
     given = re.findall(r"(?:<[^<>]*>|[^,])+", text)
     lists = []
     for owner in piece.owners:

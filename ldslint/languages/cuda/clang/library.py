@@ -115,6 +115,7 @@ class Clang:
                 setattr(self, name, function)
         self._index = self.createIndex(0, 0)
         self._found: list[Cursor] = []
+        self._in_text = range(0)  # clang's own numbers for the offsets of the parsed text
         self._visitor, self._member_visitor = _Visitor(self._keep), _MemberVisitor(self._keep)
 
     def __getattr__(self, name: str) -> Any:
@@ -134,6 +135,10 @@ class Clang:
         )
         if not unit:
             raise ChildProcessError("clang failed on it")
+        whole = self.getCursorExtent(self.getTranslationUnitCursor(unit))
+        end = self.offset(self.getRangeEnd(whole))
+        is_linear = whole.end - whole.start == end - self.offset(self.getRangeStart(whole))
+        self._in_text = range(whole.end - end, whole.end + 1) if is_linear else range(0)
         try:
             yield unit
         finally:
@@ -181,7 +186,9 @@ class Clang:
         return offset.value
 
     def extent(self, cursor: Cursor) -> tuple[int, int]:
-        extent = self.getCursorExtent(cursor)
+        extent, in_text = self.getCursorExtent(cursor), self._in_text
+        if extent.start in in_text and extent.end in in_text:  # This saves four calls of five.
+            return extent.start - in_text.start, extent.end - in_text.start
         return self.offset(self.getRangeStart(extent)), self.offset(self.getRangeEnd(extent))
 
     def value(self, cursor: Cursor) -> int | float | None:

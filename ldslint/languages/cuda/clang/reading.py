@@ -1,4 +1,4 @@
-"""Parses a program until nothing more can be mended, and picks the instances of its kernels.
+"""Parses a program until nothing more can be mended, and finds the instances of its kernels.
 
 Each round declares the undefined names that the last one met, leaves out the parts of launches
 that it could not read, and in the end guesses instances for the templates that still have none.
@@ -9,7 +9,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import contextmanager
+from typing import Literal, NamedTuple
 
 from ldslint.base import limits
 from ldslint.languages.cuda import tree
@@ -23,15 +24,30 @@ from ldslint.languages.cuda.clang.text import Rewrite, Text, Word
 from ldslint.languages.cuda.clang.undefined import Undefined
 from ldslint.languages.cuda.pieces import SHARED, Piece, Texts
 from ldslint.languages.cuda.tree import Function, Problem
-from ldslint.languages.cuda.unit import MOST_THREADS, Entry, Guess, Launch, Request, Unit
+from ldslint.languages.cuda.unit import MOST_THREADS, Guess, Launch, Request
 
 _SCOPES = (1, 2, 4, 22, 23)  # the kinds of cursor that hold further declarations
-_MOST_ROUNDS, _MOST_LAUNCHES, _MOST_HOST_INSTANCES = 4, 3, 2
+_NAMESPACE = 22
+_MOST_ROUNDS, _MOST_HOST_INSTANCES = 4, 2
+
+Uses = dict[Function, list[Launch]]  # the instances of one kernel
+Part = Literal["all", "host", "device"]  # of the program; the functions of the rest are emptied
+
+
+class Found(NamedTuple):
+    """The mappings go by the numbers of the kernels' pieces."""
+
+    bodies: Bodies
+    uses: dict[int, Uses]
+    left_out: Counter[int]  # instances that were not looked at
+    guessed: dict[int, list[Guess]]  # at the parameters of templates
+    guesses: list[Guess]  # at undefined names
+    problems: list[Problem]
 
 
 class Reading:
-    def __init__(self, clang: Clang, request: Request) -> None:
-        self._clang, self._request, self._pieces = clang, request, request.pieces
+    def __init__(self, clang: Clang, request: Request, part: Part = "all") -> None:
+        self._clang, self._request, self._pieces, self._part = clang, request, request.pieces, part
         self._texts = texts = Texts([token.strip() for token in request.tokens])
         self._starts = [piece.first for piece in self._pieces]
         self._sites = [
@@ -40,9 +56,12 @@ class Reading:
             if self._pieces[self._piece_at(site.first)].name_at != site.first
         ]
         self._undefined = Undefined(texts, request.guesses)
-        self._leading = self._leading_to_kernels()
-        self._left_out = 0  # explicit instances
-        self._rewrites = dict(self._fixed_rewrites())
+        self._leading = {
+            piece.first if piece.name_at is None else piece.name_at: piece
+            for piece in map(self._pieces.__getitem__, sorted(request.leading))
+        }
+        self._dropped_instances = 0  # explicit ones
+        self._rewrites = dict(self._fixed_rewrites()) | dict(self._emptied())
         self._guessed: dict[int, list[Guess]] = {}
         self._tail = "".join(
             instances.probe(texts, piece, f"{n}_{rank}", instances.stated_lists(texts, piece, text))
@@ -57,21 +76,16 @@ class Reading:
     def _name(self, piece: Piece) -> str:
         return "" if piece.name_at is None else self._texts[piece.name_at]
 
-    def _leading_to_kernels(self) -> dict[int, Piece]:
-        """The host's functions and tables that name a kernel, or another of them."""
-        others = [piece for piece in self._pieces if not piece.is_kernel]
-        words = {piece: set(self._texts.all[piece.first : piece.end]) for piece in others}
-        names = {self._name(self._pieces[number]) for number in self._request.kernels}
-        leading: dict[int, Piece] = {}
-        while names:
-            new = [piece for piece in words if not names.isdisjoint(words[piece])]
-            leading |= {
-                piece.first if piece.name_at is None else piece.name_at: piece for piece in new
-            }
-            named = (each for piece in new if piece.body for each in (piece, *piece.owners))
-            names = set(map(self._name, named)) - {"operator"}
-            words = {piece: words[piece] for piece in words.keys() - set(new)}
-        return dict(sorted(leading.items()))
+    def _emptied(self) -> Iterator[tuple[int, Rewrite]]:
+        """The bodies that would only cost time."""
+        for number, piece in enumerate(self._pieces):
+            if piece.is_kernel:
+                is_needed = number in self._request.kernels and self._part != "host"
+            else:
+                is_host = number in self._request.leading and not piece.is_device
+                is_needed = not is_host or self._part != "device"
+            if piece.body and not is_needed:
+                yield piece.body, Rewrite(piece.end, ["{}"])
 
     def _fixed_rewrites(self) -> Iterator[tuple[int, Rewrite]]:
         texts, counts = self._texts, Counter[str]()
@@ -79,17 +93,12 @@ class Reading:
         for piece in self._leading.values():
             if instances.is_explicit_instance(texts, piece):
                 counts[name := self._name(piece)] += 1
-                if counts[name] <= (limits.INSTANCES if name in kernels else _MOST_HOST_INSTANCES):
+                most = limits.INSTANCES if name in kernels else _MOST_HOST_INSTANCES
+                if counts[name] <= most and self._part != "device":
                     yield piece.first, instances.explicit_instance(texts, piece)
                 else:
-                    self._left_out += 1
+                    self._dropped_instances += 1
                     yield piece.first, Rewrite(piece.end, ())
-        for number, piece in enumerate(self._pieces):
-            if piece.is_kernel and piece.body and number not in self._request.kernels:
-                yield (
-                    piece.body,
-                    Rewrite(piece.end, ["{}"]),
-                )  # Instances of it would only cost time.
         for at in (at for at, text in enumerate(texts.all) if text == "alignas"):
             if SHARED in texts.all[texts.statement_around(at)[0] : at]:  # nvcc takes it there.
                 yield at, Rewrite(at + 1, ["_Alignas"])
@@ -101,7 +110,9 @@ class Reading:
                     words: list[Word] = [f"{{ const int {MOST_THREADS} =", *range(*run), ";"]
                     yield piece.body, Rewrite(piece.body + 1, words)
 
-    def unit(self) -> Unit:
+    @contextmanager
+    def settled(self) -> Iterator[Found]:
+        """clang's tree, from which `bodies` copies, lasts as long as the context."""
         request, rounds = self._request, 0
         while True:
             rewrites = self._rewrites | {site.first: site.rewrite() for site in self._sites}
@@ -113,24 +124,27 @@ class Reading:
                     Problem(text.token_at(at), m, k == "Parse Issue") for at, m, k in errors
                 ]
                 rounds += 1
-                needed = (each for each in problems if self._piece_at(each.at) in request.needed)
+                needed = (each for each in problems if self._piece_at(each.at) in request.device)
                 if rounds < _MOST_ROUNDS and self._undefined.learn(needed):
                     continue
                 bodies = Bodies(self._clang, text, [error[:2] for error in errors])
                 host = self._followed(bodies, self._clang.getTranslationUnitCursor(unit))
                 uses = self._by_piece(host)
-                if rounds < _MOST_ROUNDS and self._mend_host(host, problems, uses):
+                may_mend = rounds < _MOST_ROUNDS and self._part != "device"
+                if may_mend and self._mend_host(host, problems, uses):
                     continue
-                if not self._guess_instances(uses):
-                    entries = [
-                        e for n in request.kernels for e in self._entries(bodies, n, uses[n])
-                    ]
-                    return Unit(entries, problems, list(self._undefined.guesses.values()))
+                if self._part == "host" or not self._guess_instances(uses):
+                    unseen = (self._dropped_instances + host.passed_over) * (self._part != "device")
+                    generic = (n for n in request.kernels if self._pieces[n].is_generic)
+                    left_out = Counter(dict.fromkeys(generic, unseen))
+                    guesses = list(self._undefined.guesses.values())
+                    yield Found(bodies, uses, left_out, self._guessed, guesses, problems)
+                    return
 
     def _declared(self, bodies: Bodies, scope: Cursor) -> Iterator[tuple[int, Cursor]]:
         for cursor in self._clang.children(scope):
             at = bodies.declarations.place(cursor)
-            if cursor.kind in _SCOPES and (at != tree.IN_PRELUDE or cursor.kind == 22):
+            if cursor.kind in _SCOPES and (at != tree.IN_PRELUDE or cursor.kind == _NAMESPACE):
                 if at != tree.IN_PRELUDE or self._clang.name(cursor) in self._namespaces:
                     yield from self._declared(bodies, cursor)
             elif cursor.kind == kinds.VARIABLE or (at >= 0 and cursor.kind in kinds.FUNCTIONS):
@@ -170,17 +184,16 @@ class Reading:
             host.untyped |= again.untyped
         return host
 
-    def _by_piece(self, host: Host) -> dict[int, dict[Function, list[Launch]]]:
-        uses: dict[int, dict[Function, list[Launch]]] = defaultdict(dict)
+    def _by_piece(self, host: Host) -> dict[int, Uses]:
+        uses: dict[int, Uses] = defaultdict(dict)
         for kernel, launches in host.uses.items():
             uses[self._piece_at(kernel.at)][kernel] = launches
         return uses
 
-    def _mend_host(
-        self, host: Host, problems: list[Problem], uses: dict[int, dict[Function, list[Launch]]]
-    ) -> bool:
+    def _mend_host(self, host: Host, problems: list[Problem], uses: dict[int, Uses]) -> bool:
         """Whether another round may find a launch for a kernel that has none."""
-        if all(any(uses[number].values()) for number in self._request.wanted):
+        wanted = self._request.own & self._request.with_group
+        if all(any(uses[number].values()) for number in wanted):
             return False
         places = sorted({*(problem.at for problem in problems), *host.untyped})
         is_worth = False
@@ -193,73 +206,20 @@ class Reading:
         leading = set(self._leading.values())
         for at in (problem.at for problem in problems if problem.at >= 0):
             piece, (start, end) = self._pieces[self._piece_at(at)], self._texts.statement_around(at)
-            is_generic = piece.parameters or any(owner.parameters for owner in piece.owners)
-            if piece in leading and is_generic and piece.body and piece.body < start:
+            if piece in leading and piece.is_generic and piece.body and piece.body < start:
                 is_plain = self._texts[end] == ";" and self._texts[start] != "for"
                 has_site = any(start < site.end and site.first <= end for site in self._sites)
                 if is_plain and not has_site and start not in self._rewrites:
                     self._rewrites[start], is_worth = Rewrite(end, ()), True
         return is_worth
 
-    def _guess_instances(self, uses: dict[int, dict[Function, list[Launch]]]) -> bool:
+    def _guess_instances(self, uses: dict[int, Uses]) -> bool:
         lacking = [n for n in self._request.own if not uses[n] and n not in self._guessed]
         before = self._tail
         for number in sorted(lacking):
             piece = self._pieces[number]
-            if any(each.parameters for each in (piece, *piece.owners)):
+            if piece.is_generic:
                 lists, guesses = instances.guessed_lists(self._texts, piece, self._request.guesses)
                 self._guessed[number] = guesses
                 self._tail += instances.probe(self._texts, piece, str(number), lists)
         return self._tail != before
-
-    def _entries(
-        self, bodies: Bodies, number: int, uses: dict[Function, list[Launch]]
-    ) -> Iterator[Entry]:
-        guesses = tuple(self._guessed.get(number, ()))
-        if not uses and number in self._request.own:
-            yield Entry(number, None, guesses=guesses)
-        chosen: list[Function] = []
-        size, stated = 0, len(self._request.kernels[number])
-        for kernel in _spread(uses, stated):
-            is_room = len(chosen) < limits.INSTANCES and size < limits.INSTANCE_NODES
-            if is_room or len(chosen) < stated:
-                size += _fill(bodies, kernel) * max(len(_merged(uses[kernel])), 1)
-                chosen.append(kernel)
-        is_template = any(kernel.instance for kernel in uses)
-        left_out = len(uses) - len(chosen) + self._left_out * is_template
-        for kernel in (each for each in uses if each in chosen):
-            launches: list[Launch | None] = [*_merged(uses[kernel])]
-            for launch in launches or [None]:
-                yield Entry(number, kernel, launch, guesses, left_out)
-
-
-def _spread(uses: dict[Function, list[Launch]], stated: int) -> list[Function]:
-    """Those that a comment names, and then the others in an order that samples them evenly."""
-    rest = list(uses)[stated:]
-    bits = len(rest).bit_length()
-    order = sorted(range(len(rest)), key=lambda n: f"{n:0{bits}b}"[::-1])
-    return [*list(uses)[:stated], *(rest[number] for number in order)]
-
-
-def _merged(launches: list[Launch]) -> list[Launch]:
-    """Of many, one for each size of block, with all that its launches have in common."""
-    if len(launches) <= _MOST_LAUNCHES:
-        return launches
-    by_block: dict[object, Launch] = {}
-    for new in launches:
-        old = by_block.setdefault(new.block, new)
-        by_block[new.block] = replace(
-            old,
-            grid=old.grid if old.grid == new.grid else None,
-            bytes=old.bytes if old.bytes == new.bytes else None,
-            arguments=tuple(each for each in old.arguments if each in new.arguments),
-        )
-    return list(by_block.values())
-
-
-def _fill(bodies: Bodies, kernel: Function) -> int:
-    """Copies all that the kernel may call, and gives the number of nodes."""
-    count = 0
-    for function in tree.reached_from(kernel, bodies.filled):
-        count += sum(1 for _ in tree.nodes_of(function))
-    return count

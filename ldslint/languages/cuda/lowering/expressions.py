@@ -272,7 +272,7 @@ def _is_built_in(node: Node) -> bool:
 
 
 def _is_reinterpreted(scope: Scope, node: Node) -> bool:
-    return scope.functions.tokens.texts[node.first] == "reinterpret_cast"
+    return scope.functions.excerpt.texts[node.first] == "reinterpret_cast"
 
 
 def _offset_of_base(given: tree.Type | None, to: tree.Type | None) -> int:

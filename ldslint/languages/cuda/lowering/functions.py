@@ -13,12 +13,12 @@ from ldslint.ir.types import Space
 from ldslint.languages.cfamily.tokens import TokenExtent
 from ldslint.languages.cuda import tree
 from ldslint.languages.cuda.dialect import Dialect
+from ldslint.languages.cuda.excerpt import Excerpt
 from ldslint.languages.cuda.lowering.expressions import Expressions
 from ldslint.languages.cuda.lowering.meanings import GROUP_WORDS
 from ldslint.languages.cuda.lowering.scope import Scope, Unsupported
 from ldslint.languages.cuda.lowering.statements import Statements
 from ldslint.languages.cuda.lowering.types import Types, pointer_to
-from ldslint.languages.cuda.outline import CppOutline
 
 _ALIGNMENT = re.compile(r"(?:__align__|aligned|alignas) \( (\d+ \))?")
 _WIDEST = 16
@@ -33,9 +33,9 @@ class Summary(NamedTuple):
 
 
 class Functions:
-    def __init__(self, tokens: CppOutline, dialect: Dialect, pool: tree.Variable | None) -> None:
+    def __init__(self, excerpt: Excerpt, dialect: Dialect, pool: tree.Variable | None) -> None:
         """`pool` is the first `extern __shared__` array, for which all the others are names."""
-        self.tokens, self.dialect, self.types = tokens, dialect, Types()
+        self.excerpt, self.dialect, self.types = excerpt, dialect, Types()
         self._lowered: dict[tuple[tree.Function, object], ir.Function] = {}
         self._summaries: dict[tree.Function, Summary] = {}
         self._in_memory: dict[tree.Variable, ir.Variable] = {}
@@ -69,7 +69,7 @@ class Functions:
         key = given, site if is_library else None
         if key in self._lowered:
             return self._lowered[key]
-        whole = site if is_library else self.tokens.extent(given.first, given.last)
+        whole = site if is_library else self.excerpt.extent(given.first, given.last)
         scope = Scope(self, whole, (caller or given.name) if is_library else None)
         name, parameters = scope.at(given.at), list(map(scope.declare, given.parameters))
         if given.role != "function" and given.owner:
@@ -118,13 +118,13 @@ class Functions:
 
     def _keeps_value(self, given: tree.Variable) -> bool:
         """The host can overwrite `__constant__` memory, if it names it."""
-        return given.type.is_const or given.name not in self.tokens.host_words
+        return given.type.is_const or given.name not in self.excerpt.outline.host_words
 
     def _stated_alignment(self, given: tree.Variable) -> int | None:
         """libclang does not give it. One that is no literal is taken to be enough."""
         if given.at == tree.IN_PRELUDE:
             return _WIDEST
-        texts = self.tokens.texts
+        texts = self.excerpt.texts
         found = _ALIGNMENT.search(" ".join(texts.all[slice(*texts.statement_around(given.at))]))
         return found and (int(found[1].split()[0]) if found[1] else _WIDEST)
 

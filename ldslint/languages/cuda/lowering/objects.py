@@ -198,7 +198,7 @@ class Objects:
 
     def captured_name(self, field: tree.Field) -> str:
         """clang places a capture at the first mention of what it captures."""
-        return self._scope.functions.tokens.texts[field.at]
+        return self._scope.functions.excerpt.texts[field.at]
 
     def captures_this(self, field: tree.Field) -> bool:
         return field.type.kind == "pointer" and field.is_object
@@ -208,7 +208,7 @@ class Objects:
         if (record := node.type.record) is None:
             raise Unsupported("this lambda is not understood")
         parts = []
-        texts = scope.functions.tokens.texts
+        texts = scope.functions.excerpt.texts
         for field in record.fields:
             name, is_listed = self.captured_name(field), field.at < texts.after(node.first)
             if self.captures_this(field):

@@ -49,11 +49,12 @@ class Scope:
     def extent(self, node: tree.Node) -> TokenExtent:
         if node.first == tree.IN_PRELUDE:
             return self.site
-        self.site = self.functions.tokens.extent(node.first, node.last)
+        self.site = self.functions.excerpt.extent(node.first, node.last)
         return self.site
 
     def at(self, token: int) -> TokenExtent:
-        return self.site if token == tree.IN_PRELUDE else self.functions.tokens.extent(token, token)
+        is_written = token != tree.IN_PRELUDE
+        return self.functions.excerpt.extent(token, token) if is_written else self.site
 
     @contextmanager
     def nested(self) -> Iterator[list[ir.Variable]]:
@@ -81,7 +82,7 @@ class Scope:
 
     def gap(self, node: tree.Node, reason: str, of: Type = types.VOID) -> ir.Expr:
         """Text that is not understood. It is handed each variable that it names."""
-        extent, texts = self.extent(node), self.functions.tokens.texts
+        extent, texts = self.extent(node), self.functions.excerpt.texts
         words = texts.all[node.first : node.last + 1] if node.first != tree.IN_PRELUDE else []
         if not _JUMPS.isdisjoint(words) and "lambda" not in (each.kind for each in node.walk()):
             raise CodeError(reason, extent.span, is_syntax=False)

@@ -52,7 +52,7 @@ class Statements:
 
     def _ended(self, node: Node) -> TokenExtent:
         """With the semicolon, which clang does not count."""
-        texts = self._scope.functions.tokens.texts
+        texts = self._scope.functions.excerpt.texts
         has_more = node.first != tree.IN_PRELUDE and texts[node.last + 1] == ";"
         is_closed = texts[node.last] == ";" or (texts[node.last] == "}" and node.kind in _COMPOUND)
         return self._scope.extent(replace(node, last=node.last + (has_more and not is_closed)))
