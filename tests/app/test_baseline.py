@@ -149,3 +149,20 @@ def test_a_new_kernel_inherits_no_fault_that_is_its_own(check, write, accept):
     accept()
     write("b.cl", text.replace("reverse", "other"))
     assert (check().exit_code, check("b.cl").exit_code) == (1, 1)
+
+
+def test_an_entry_does_not_move_to_a_line_of_the_same_text(check, write, accept):
+    def twice(first, second, before=""):
+        steps = (f"tile[i] = data[i];{each}\ndata[i] = tile[63 - i];\n" for each in (first, second))
+        body = before + f"{BARRIER}\n".join(steps)
+        return RACY.partition("    tile[i] =")[0] + body + "}\n"
+
+    write("a.cl", twice("", BARRIER))
+    validate(accept(), "baseline")
+    write("a.cl", twice(BARRIER, ""))
+    assert codes(check()) == ["missing-barrier"]
+    write("a.cl", twice("", ""))
+    assert [each["location"]["row"] for each in check().json()["diagnostics"]] == [10]
+    copy = f"tile[i] = 0;{BARRIER}\ndata[i] = tile[63 - i];\n{BARRIER}\n"
+    write("a.cl", twice("", BARRIER, before=copy))
+    assert codes(check()) == []

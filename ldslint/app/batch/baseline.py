@@ -1,6 +1,7 @@
 """Accepted findings, so that an old code base fails only on what is new or worse.
 
 A finding is known by its file, rule, target, kernel and the text of its line, so lines may move.
+Lines of one text in one function are told apart by their order.
 Each entry accepts one finding in each program that has its kernel. It passes to another kernel
 only if that is the same kernel under a new name, or shows the very same fault in a shared helper.
 """
@@ -11,7 +12,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -100,6 +101,7 @@ class _Baseline:
         self.stored, self.project, self._texts = stored, project, texts
         self._folder = folder = os.path.dirname(os.path.abspath(path))
         self.real = cache(lambda file: os.path.realpath(os.path.join(folder, file)))
+        self._twins = cache(partial(_twin_rows, texts))
 
     def name(self, filename: str) -> str:
         """Links that lead to the project itself are no part of a file's name."""
@@ -112,6 +114,7 @@ class _Baseline:
     def entry(self, finding: Diagnostic, result: FileResult) -> Entry:
         place = finding.place
         file, checked = self.name(place.filename), self.name(result.filename)
+        twins = self._twins(place.filename).get(place.location.row, [])
         return Entry(
             file=file,
             code=finding.code,
@@ -124,6 +127,8 @@ class _Baseline:
             related=len(finding.related),
             kernel_digest=result.kernel_digests.get(finding.kernel or "", ""),
             code_digest=finding.details.get("code_digest", ""),
+            twin=twins.index(place.location.row) + 1 if twins else 0,
+            twins=len(twins),
         )
 
     def kernel(self, kernel: KernelSummary) -> KnownKernel:
@@ -137,6 +142,18 @@ class _Baseline:
 
     def identity(self, entry: Entry) -> Hashable:
         return self.real(entry.file), entry.code, entry.target, "".join(entry.line.split())
+
+
+def _twin_rows(texts: Texts, filename: str) -> dict[int, list[int]]:
+    """For each row whose text its function repeats, all the rows of that text there."""
+    rows: dict[tuple[int, str], list[int]] = defaultdict(list)
+    function = 0
+    with suppress(SourceError):
+        source = texts.source(filename)
+        for row in range(1, len(source.line_starts) + 1):
+            rows[function, "".join(source.line(row).split())].append(row)
+            function += source.line(row).startswith("}")
+    return {row: twins for twins in rows.values() if len(twins) > 1 for row in twins}
 
 
 def _by_program(result: FileResult) -> Iterable[list[Diagnostic]]:

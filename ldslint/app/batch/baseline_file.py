@@ -29,11 +29,16 @@ class Entry(NamedTuple):
     code_digest: str = ""  # of a kernel that was not analyzed
     kernel_digest: str = ""  # by which its kernel is known under a new name
     related: int = 0  # how many other places it has; 0 if that was not recorded
+    # Where its function has several lines of this text: which of them it is, from 1, and how many.
+    twin: int = 0
+    twins: int = 0
 
     def covers(self, other: "Entry") -> bool:
         is_no_worse = RANK[other.severity] <= RANK[self.severity] and other.degree <= self.degree
         is_no_worse &= not self.related or other.related <= self.related
-        return is_no_worse and self.code_digest in ("", other.code_digest)
+        # Once a twin has come or gone, the numbers no longer tell which line is which.
+        is_same_line = self.twins != other.twins or self.twin == other.twin
+        return is_no_worse and is_same_line and self.code_digest in ("", other.code_digest)
 
 
 class KnownKernel(NamedTuple):
@@ -90,8 +95,7 @@ def write_baseline(path: str, stored: Stored) -> None:
 def _fields(row: Mapping[str, Any], kind: type[Entry | KnownKernel]) -> dict[str, Any]:
     readers: Mapping[str, Reader] = {
         "severity": values.severity,
-        "degree": values.integer,
-        "related": values.integer,
+        **dict.fromkeys(("degree", "related", "twin", "twins"), values.integer),
     }
     present = (name for name in kind._fields if name not in kind._field_defaults or name in row)
     return {name: readers.get(name, values.text)(row[name]) for name in present}
