@@ -210,6 +210,14 @@ def test_init_writes_guesses_that_work_once_uncommented(cli, check, write):
     assert after.json()["kernels"][0]["local_size_from"] == "config"
 
 
+def test_init_writes_no_size_that_its_macros_contradict(cli, check, write):
+    write("a.cl", UNSIZED.replace("tile[64]", "tile[SIZE]").replace("63 - i", "i + 128"))
+    written = cli("init", "--jobs", "1", "-o", "-").stdout
+    assert "SIZE=64" in written
+    assert "No size is guessed for `reverse`" in written
+    assert "local-size" not in written
+
+
 def test_init_leaves_a_project_ready_to_block(cli, check, write):
     write("old.cl", RACY)
     outcome = cli("init", "--jobs", "1")

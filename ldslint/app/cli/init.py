@@ -45,7 +45,7 @@ def command(
         raise UsageError(f"{failed.filename}: {failed.errors[0]}")
     folder = os.path.dirname(path) or os.curdir
     if is_stream(path):
-        write_output(render_first_config(results, folder, baseline=None), path)
+        write_output(render_first_config(results, run, folder, baseline=None), path)
         return
     # The baseline comes first, since a configuration that names a missing one is an error.
     baseline = tidy(os.path.join(folder, _BASELINE_NAME))
@@ -54,7 +54,7 @@ def command(
         tell("note", f"kept {baseline}")
     else:
         _accept(run, results, baseline, named_paths(paths or ()))
-    write_output(render_first_config(results, folder, _BASELINE_NAME), path)
+    write_output(render_first_config(results, run, folder, _BASELINE_NAME), path)
     tell("note", f"wrote {path}; `ldslint record -- COMMAND` replaces its guesses with facts")
     is_default = os.path.normpath(path) in CONFIG_NAMES
     write_output(render_hook_lines(None if is_default else path))

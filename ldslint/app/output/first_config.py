@@ -6,13 +6,16 @@ Guesses stay comments: as settings they would count as facts, and could turn int
 import json
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 
+from ldslint.app.batch.clashes import clashes_in
+from ldslint.app.batch.run import Run
 from ldslint.app.checker import FileResult
 from ldslint.app.output.folding import missing_names
 from ldslint.app.output.text import printable
+from ldslint.base.diagnostics import Diagnostic
 from ldslint.base.paths import portable_path
-from ldslint.base.settings import Settings, rank_of
+from ldslint.base.settings import Settings, rank_of, shape_text
 
 _KEYS = {"include": "include-dirs", "function": "includes"}  # that supply a missing name
 _HEAD = f"""\
@@ -44,38 +47,57 @@ def render_hook_lines(config: str | None) -> str:
     return _HOOK_LINES.format(check=printable(check))
 
 
-def render_first_config(results: Sequence[FileResult], folder: str, baseline: str | None) -> str:
+def render_first_config(
+    results: Sequence[FileResult], run: Run, folder: str, baseline: str | None
+) -> str:
     blocks = [_HEAD + (f"baseline = {_quoted(baseline)}\n" if baseline else "")]
     for result in results:
         file = portable_path(result.filename, folder)
         pattern = _quoted("/" + re.sub(r"[\\*?\[\] ]", r"\\\g<0>", file))
         override = f"#: [[overrides]]\n#: files = [{pattern}]\n"
-        if lines := "".join(_build_guesses(result)):
+        macros = _guessed_macros(result)
+        clashes = clashes_in(result, macros, run)
+        if lines := "".join([*_build_guesses(result, macros), *map(_clash, clashes.values())]):
             blocks.append(override + lines)
-        blocks += (override + lines for lines in _size_guesses(result))
+        blocks += (override + lines for lines in _size_guesses(result, clashes))
     return "\n".join(blocks)
 
 
-def _build_guesses(result: FileResult) -> Iterator[str]:
+def _guessed_macros(result: FileResult) -> dict[str, str]:
     missing = missing_names(result.diagnostics)
-    guessed = [name for name in missing if name.guesses and name.option.startswith("-D")]
-    if guessed:
-        defines = ", ".join(_quoted(f"{name.name}={name.guesses[0]}") for name in guessed)
+    return {
+        each.name: each.guesses[0]
+        for each in missing
+        if each.guesses and each.option.startswith("-D")
+    }
+
+
+def _build_guesses(result: FileResult, macros: Mapping[str, str]) -> Iterator[str]:
+    if macros:
+        defines = ", ".join(_quoted(f"{name}={value}") for name, value in macros.items())
         yield f"#: defines = [{defines}]\n"
     for note in result.diagnostics:
         if note.code == "assumption" and "undefined" in note.details:
             tested = ", ".join(note.details["undefined"])
             yield _comment(f"An inactive `#if` hides its local memory. It tests: {tested}")
-    for name in missing:
-        if name not in guessed:
+    for name in missing_names(result.diagnostics):
+        if name.name not in macros:
             key = _KEYS.get(name.kind, "defines")
             yield _comment(f"The {name.kind} `{name.name}` is missing: see `{key}`.")
 
 
-def _size_guesses(result: FileResult) -> Iterator[str]:
+def _clash(found: Diagnostic) -> str:
+    size, row = shape_text(found.details["local_size"]), found.place.location.row
+    return _comment(
+        f"No size is guessed for `{found.kernel}`: with these macros, {size} would give"
+        f" {found.code} at line {row}."
+    )
+
+
+def _size_guesses(result: FileResult, left_out: Container[str]) -> Iterator[str]:
     by_size: dict[tuple[int, ...], list[str]] = {}
     for kernel in result.kernels:
-        if kernel.local_size_from == "inferred" and kernel.accesses:
+        if kernel.local_size_from == "inferred" and kernel.accesses and kernel.name not in left_out:
             by_size.setdefault(kernel.local_size, []).append(_quoted(kernel.name))
     for size, names in by_size.items():
         yield f"#: kernels = [{', '.join(names)}]\n#: local-size = {list(size[: rank_of(size)])}\n"
