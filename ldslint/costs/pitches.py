@@ -13,6 +13,8 @@ from ldslint.engine.terms.guards import mask_lanes
 from ldslint.engine.terms.term import ARGUMENT, MISSING, Lanes, Term, leaves
 from ldslint.engine.terms.valuation import Valuation
 from ldslint.hardware.banks import Passes, count_passes
+from ldslint.hardware.description import WORD
+from ldslint.ir.types import element_of
 
 _MOST_LISTED = 8
 _PERIODS_SKIPPED = 1024  # the pitches tried are large, so that no two rows overlap
@@ -49,6 +51,15 @@ class Pitches(NamedTuple):
         return [f"{_outcome(degree)} when {self.condition(degree)}" for degree in worst_first]
 
 
+class PaddedPitch(NamedTuple):
+    """Rows of `factor * name` elements, with `extra` more. `degree` is the worst that is left."""
+
+    name: str
+    factor: int
+    extra: int
+    degree: int
+
+
 def pitches_of(cost: SiteCost) -> Pitches | None:
     """None unless one argument decides the degree, as a factor of the work-item's row."""
     worst = cost.worst
@@ -56,14 +67,11 @@ def pitches_of(cost: SiteCost) -> Pitches | None:
         return None
     if cost.site.form == "bypass":
         return None
-    base = [term for term, _ in worst.instruction.base if term.varying]
-    unknowns = [leaf for leaf in leaves(*base) if leaf.kinds & (ARGUMENT | MISSING)]
-    if len(unknowns) != 1 or not all(is_linear(term, unknowns[0]) for term in base):
+    if (pitch := _pitch_in(worst)) is None:
         return None
-    (pitch,) = unknowns
     users = [each for each in cost.neighbours if each.worst and _moves(each.worst, pitch)]
-    period = max(_period(each, pitch) for each in users)
-    values = period * _PERIODS_SKIPPED + np.arange(period)[:, None]
+    values = _values_to_try(users, pitch)
+    period = len(values)
     cycles, is_aligned = np.zeros(period), np.ones(period, dtype=bool)
     for each in users:
         passes, fits = _at_pitches(each, pitch, values)
@@ -77,6 +85,47 @@ def pitches_of(cost: SiteCost) -> Pitches | None:
     return Pitches(name_of(pitch), tuple(degrees.tolist()), tuple(best.tolist()))
 
 
+def padded_pitch(cost: SiteCost) -> PaddedPitch | None:
+    """For rows such as `4 * n`, which conflict whatever the host passes. None if it is no help."""
+    pitch = _pitch_in(cost.worst) if cost.worst and cost.least > 1 else None
+    worst = {each: each.worst for each in cost.neighbours if each.worst}
+    # An access that does not step by rows would walk across the padding.
+    if pitch is None or any(_pitch_in(each) is not pitch for each in worst.values()):
+        return None
+    # Only the worst execution of each site is costed, so it must stand for the others.
+    if any(_moving(each) != _moving(worst[site]) for site in worst for each in site.executions):
+        return None
+    terms = (term for each in worst.values() for term in each.instruction.base)
+    row = gcd(*(coefficient for term, coefficient in terms if depends_on(term, pitch)))
+    extra = max(WORD, *(each.instruction.width for each in worst.values()))
+    size = element_of(cost.site.region.type).size
+    if row % extra or extra % size:
+        return None
+    values = _values_to_try(list(worst), pitch)
+    left = max(int(_at_pitches(each, pitch, values, row, extra)[0].degree.max()) for each in worst)
+    padded = PaddedPitch(name_of(pitch), row // size, extra // size, left)
+    return padded if left < cost.least else None
+
+
+def _moving(execution: Execution) -> set[tuple[Term, int]]:
+    """The parts of its address that differ between work-items."""
+    return {part for part in execution.instruction.base if part[0].varying}
+
+
+def _pitch_in(execution: Execution) -> Term | None:
+    """The one argument or macro that sets work-items' addresses apart, as a plain factor."""
+    base = [term for term, _ in execution.instruction.base if term.varying]
+    unknowns = [leaf for leaf in leaves(*base) if leaf.kinds & (ARGUMENT | MISSING)]
+    is_plain = len(unknowns) == 1 and all(is_linear(term, unknowns[0]) for term in base)
+    return unknowns[0] if is_plain else None
+
+
+def _values_to_try(costs: Sequence[SiteCost], pitch: Term) -> Lanes:
+    """One for each remainder that the banks can tell apart, as a column."""
+    period = max(_period(each, pitch) for each in costs)
+    return period * _PERIODS_SKIPPED + np.arange(period)[:, None]
+
+
 def _moves(execution: Execution, pitch: Term) -> bool:
     return any(depends_on(term, pitch) for term, _ in execution.instruction.base)
 
@@ -88,19 +137,27 @@ def _period(cost: SiteCost, pitch: Term) -> int:
     return row // gcd(row, *(c for term, c in instruction.base if depends_on(term, pitch)))
 
 
-def _at_pitches(cost: SiteCost, pitch: Term, values: Lanes) -> tuple[Passes, Lanes]:
-    """The cost of its worst execution at each pitch, and whether its cast is then aligned."""
+def _at_pitches(
+    cost: SiteCost, pitch: Term, values: Lanes, row: int = 1, extra: int = 0
+) -> tuple[Passes, Lanes]:
+    """The cost of its worst execution at each pitch, and whether its cast is then aligned.
+
+    A row has `row` bytes for each unit of the pitch, and is padded by `extra` bytes.
+    """
     assert cost.worst
     instruction, example, items = cost.worst.instruction, cost.worst.cost.example, cost.launch.items
     chosen = {**(example.values if example else {}), pitch: values}
     # What else is unknown is 1, so that a product with the pitch counts.
     valuation = Valuation(items, lambda leaf: chosen.get(leaf, leaf.nearest(1)))
+    rows = Valuation(items, lambda leaf: 1 if leaf is pitch else chosen.get(leaf, leaf.nearest(1)))
     moved = np.zeros((len(values), items), dtype=np.int64)
     by_pitch = moved.copy()
     for term, coefficient in instruction.base:
         part = np.asarray(valuation.partial(term)[0] * coefficient % ADDRESS_SPACE, dtype=np.int64)
         moved += part
-        by_pitch += part * depends_on(term, pitch)
+        if depends_on(term, pitch):
+            by_pitch += part
+            moved += np.asarray(rows.partial(term)[0] * (coefficient // row * extra), np.int64)
     addresses = (moved + instruction.offset) % ADDRESS_SPACE
     lanes = example.active if example else mask_lanes(instruction.access.guard.mask, items)
     active = np.broadcast_to(lanes, addresses.shape)

@@ -182,3 +182,21 @@ def test_explain_shows_the_line_after_the_fix(cli):
 def test_explain_says_why_there_is_no_fix(cli):
     text = cli("explain", f"{ROOT / 'samples/planes.cl'}:15").stdout
     assert "no fix to apply" in text and "after the fix" not in text
+
+
+@pytest.mark.parametrize("factor", [4, 32])
+def test_a_pitch_that_the_host_chooses_is_padded_and_not_skewed(check, write, factor):
+    source = """// ldslint: local-size=64
+    kernel void k(global float *data, local float *rows, int n) {
+        int i = get_local_id(0);
+        for (int k = 0; k < n; k++) rows[i * (PITCH) + k] = data[i + k];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        data[i] = rows[i * (PITCH)];
+    }"""
+    write("k.cl", source)
+    found = check(f"-DPITCH={factor} * n", *ONLY_CONFLICTS).json()["diagnostics"]
+    assert f"from `{factor}*n` to `{factor}*n + 1` elements" in found[0]["help"]
+    assert found[0]["help"].endswith("leaves no conflict for any `n`")
+    for n in 1, 6, 16:
+        padded = check(f"-DPITCH={factor} * n + 1", "--arg", f"n={n}", *ONLY_CONFLICTS)
+        assert padded.json()["diagnostics"] == []

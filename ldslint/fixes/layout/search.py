@@ -8,7 +8,7 @@ from math import ceil, gcd
 from typing import NamedTuple
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
-from ldslint.costs.pitches import pitches_of
+from ldslint.costs.pitches import padded_pitch, pitches_of
 from ldslint.costs.sites import SiteCost
 from ldslint.engine.trace import Region, Site, Trace
 from ldslint.fixes.candidate import Candidate
@@ -220,6 +220,11 @@ class _Search:
         return is_whole_rows or layout.granule % self._widest == 0
 
     def _advice(self, options: list[_Option]) -> Iterator[Candidate]:
+        # A skew suits only some values of a pitch that the host chooses.
+        if padded := padded_pitch(max(self._scope.costs, key=lambda cost: cost.least)):
+            action, text = wording.pitch_advice(self._names, padded)
+            yield Candidate(action, help=text, degree=padded.degree)
+            return
         options = [each for each in options if self._keeps_vectors(each.layout)]
         if self._region.size:
             options = [

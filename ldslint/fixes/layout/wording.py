@@ -1,5 +1,6 @@
 """Says what a layout is, and what it does."""
 
+from ldslint.costs.pitches import PaddedPitch
 from ldslint.engine.trace import Region
 from ldslint.fixes.layout.formulas import flat_tail
 from ldslint.fixes.layout.layouts import Interleave, Layout, Padding, StructPadding
@@ -44,6 +45,15 @@ def advice(action: str, cost: Cost, region: Region, layout: Layout, refusal: Ref
         size = f"{region.size + layout.added_bytes} bytes" if region.size else f"{share:.2%} more"
         return f"{action}, and have the host pass {size}; that leaves {_left(cost).rstrip(',')}"
     return f"{action}, which leaves {_left(cost).rstrip(',')}; not done for you, because {refusal}"
+
+
+def pitch_advice(arrays: str, padded: PaddedPitch) -> tuple[str, str]:
+    """The action, and the whole advice."""
+    name, factor, extra, degree = padded
+    row = f"{factor}*{name}" if factor > 1 else name
+    action = f"pad the rows of {arrays} from `{row}` to `{row} + {extra}` elements"
+    left = f"at most {degree}-way" if degree > 1 else "no conflict"
+    return action, f"{action}, and enlarge it to match; that leaves {left} for any `{name}`"
 
 
 def no_layout(arrays: str) -> str:
