@@ -7,7 +7,7 @@ from pathlib import Path, PurePath
 
 from ldslint.app.host_files import mentions_kernel
 from ldslint.app.languages import has_source_suffix
-from ldslint.base.listing import list_folder
+from ldslint.base.listing import ignored_files, list_folder
 from ldslint.languages.suffixes import has_host_suffix
 
 
@@ -43,13 +43,17 @@ def _in_folder(top: str, exclude: Callable[[str], bool], sources: Sources) -> It
     for folder in filter(_holds_kernel_file, listing.foreign):
         reason = "it is hidden or holds installed packages; name it to check it"
         sources.passed_over.append((str(Path(folder)), reason))
+    if not any(map(has_source_suffix, listing.files)):
+        ignored = filter(has_source_suffix, ignored_files(top, listing))
+        if first := next((each for each in ignored if not _is_excluded(each, top, exclude)), None):
+            reason = "git ignores it and any other kernel file here; name them to check them"
+            sources.passed_over.append((str(Path(first)), reason))
     # A folder's own files come before those of the folders in it.
     for path in sorted(listing.files, key=lambda path: (PurePath(path).parts[:-1], path)):
         is_folder = os.path.islink(path) and os.path.isdir(path)
         is_host = has_host_suffix(path) and os.path.isfile(path) and mentions_kernel(path)
-        if not (is_folder or is_host or has_source_suffix(path)) or _is_excluded(
-            path, top, exclude
-        ):
+        is_wanted = is_folder or is_host or has_source_suffix(path)
+        if not is_wanted or _is_excluded(path, top, exclude):
             continue
         name = str(Path(path))
         if not is_folder and os.path.isfile(path):

@@ -9,8 +9,9 @@ from __future__ import annotations
 import os
 import re
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,6 +50,22 @@ def list_folder(
     if not _ask_git(top, listing):
         _walk(top, listing, exclude, limits.PROJECT_FILES if is_bounded else None)
     return listing
+
+
+def ignored_files(top: str, listing: Listing) -> Iterator[str]:
+    """Those that git's rules kept out of the folder's listing, up to the limit of a project."""
+
+    def everything() -> Iterator[str]:
+        for folder, below, names in os.walk(top):
+            below[:] = sorted(name for name in below if not _is_foreign(name))
+            yield from (os.path.join(folder, name) for name in sorted(names))
+
+    listed = set(listing.files)
+    return (path for path in islice(everything(), limits.PROJECT_FILES) if path not in listed)
+
+
+def _is_foreign(folder_name: str) -> bool:
+    return folder_name.startswith(".") or folder_name in _INSTALLED
 
 
 def _git(folder: str, *arguments: str) -> tuple[str, str] | None:
@@ -127,7 +144,7 @@ def _walk(top: str, listing: Listing, exclude: Callable[[str], bool], most: int 
                 listing.files.append(entry.path)
             elif exclude(entry.path):
                 continue
-            elif entry.name.startswith(".") or entry.name in _INSTALLED:
+            elif _is_foreign(entry.name):
                 listing.foreign.append(entry.path)
             else:
                 pending.append((entry.path, ignores))

@@ -157,3 +157,11 @@ def test_the_listing_is_cached_and_bounded(tree, monkeypatch):
     clear_cache()
     monkeypatch.setattr(limits, "PROJECT_FILES", 1)
     assert find_header("x.h", root, root) is None
+
+
+def test_a_folder_whose_kernels_git_ignores_says_so(check, write):
+    write("made/a.cl", RACY)
+    write("made/.gitignore", "*.cl\n")
+    assert "made/a.cl: not checked: git ignores it" in check("made").stderr
+    assert "git ignores" not in check("made", "--exclude", "a.cl").stderr
+    assert codes(check("made/a.cl")) == ["missing-barrier"]

@@ -204,3 +204,14 @@ def test_statistics(cli, write):
     rows = [line.split() for line in outcome.stdout.splitlines()[:2]]
     assert rows == [["2", "warning", "bank-conflict"], ["1", "error", "missing-barrier"]]
     assert outcome.exit_code == 1
+
+
+def test_a_long_label_goes_below_its_underline(cli, write):
+    name = "the_offset_of_this_row_in_the_tile"
+    source = strided(8).replace("*data)", f"*data, int {name})").replace("(63 - i) * 8", "i")
+    write("a.cl", source.replace("i * 8]", f"(i * 8 + {name} * {name} * {name}) & 1023]"))
+    lines = cli("check", "--no-cache").stdout.splitlines()
+    (at,) = (n for n, line in enumerate(lines) if "byte address" in line)
+    assert lines[at - 1].endswith("^")
+    assert len(lines[at]) <= 100
+    assert lines[at + 1].startswith(f"   | {name}*")

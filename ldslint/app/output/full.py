@@ -1,6 +1,7 @@
 """The default format: each finding with its source, its witness and its remedy."""
 
 from collections.abc import Iterator, Sequence
+from textwrap import wrap
 from typing import NamedTuple
 
 from ldslint.app.batch.report import Report
@@ -13,6 +14,7 @@ from ldslint.app.output.text import circumstances, paint, plural, printable, rem
 from ldslint.base.diagnostics import Diagnostic, Place
 
 _MOST_LISTED = 8
+_COLUMNS = 100
 
 
 def render_full(report: Report, texts: Texts, color: bool) -> str:
@@ -76,9 +78,10 @@ class _Page(NamedTuple):
             if (row, text) != (last_row, last_text):
                 yield self._framed(f"{row:>{len(margin)}} |", text)
             last_row, last_text = row, text
-            underline = f"{mark.underline * length} {printable(mark.label)}".rstrip()
-            painted = paint(underline, mark.style, self.color)
-            yield f"{self._framed(margin + ' |')} {' ' * indent}{painted}"
+            room = _COLUMNS - len(f"{margin} | ")
+            for start, part in _underlined(mark, indent, length, room):
+                painted = paint(part, mark.style, self.color)
+                yield f"{self._framed(margin + ' |')} {' ' * start}{painted}"
 
     def _title(self, diagnostic: Diagnostic, message: str) -> str:
         kind = paint(f"{diagnostic.severity}[{diagnostic.code}]", diagnostic.severity, self.color)
@@ -86,6 +89,16 @@ class _Page(NamedTuple):
 
     def _framed(self, frame: str, text: str = "") -> str:
         return f"{paint(frame, 'frame', self.color)} {printable(text)}".rstrip()
+
+
+def _underlined(mark: _Mark, indent: int, length: int, room: int) -> list[tuple[int, str]]:
+    """Each line with its indent. A label that has no room beside the underline goes below it."""
+    underline, label = mark.underline * length, printable(mark.label)
+    if indent + length + len(f" {label}") <= room or not label:
+        return [(indent, f"{underline} {label}".rstrip())]
+    lines = wrap(label, room, break_long_words=False, break_on_hyphens=False)
+    start = max(min(indent, room - max(map(len, lines))), 0)
+    return [(indent, underline), *((start, line) for line in lines)]
 
 
 def _other_sites(fold: Fold) -> Iterator[str]:

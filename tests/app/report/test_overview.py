@@ -26,6 +26,11 @@ def test_it_opens_on_totals_and_a_row_for_each_kernel_by_gravity(report, project
     assert not page.one("#view").is_displayed()
 
 
+def test_a_tiny_estimated_share_has_one_sign(report, project):
+    page = report()
+    assert page.run("return [percent(0.001, false), percent(0.5, false)]") == ["<1%", "~50%"]
+
+
 def test_a_share_is_not_small_because_its_loop_has_no_count(report, write):
     source = (
         strided(1)

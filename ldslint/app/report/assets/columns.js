@@ -25,8 +25,8 @@ const hasTargets = new Set(data.rows.map(({ names }) => names.target).filter(Boo
 const grouped = new Intl.NumberFormat("en").format;
 const collator = new Intl.Collator("en", { numeric: true });
 
-function percent(share) {
-  return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
+function percent(share, isExact = true) {
+  return share > 0 && share < 0.005 ? "<1%" : `${isExact ? "" : "~"}${Math.round(100 * share)}%`;
 }
 
 function nameCell(row) {
@@ -64,7 +64,7 @@ const COLUMNS = {
   share: {
     title: "Share wasted",
     cell: ({ wasted, share, isCounted }) => [
-      `${isCounted ? "" : "~"}${percent(share)}`,
+      percent(share, isCounted),
       html("span", { class: "bar" }, wasted > 0 && barPart("wasted", share)),
     ],
     key: ({ share, cycles }) => (cycles ? -share : null),
