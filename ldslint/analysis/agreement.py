@@ -12,9 +12,11 @@ from dataclasses import replace
 from math import prod
 from typing import NamedTuple
 
+from ldslint.analysis.examination import faults_of_rival
 from ldslint.analysis.scenario import Scenario
 from ldslint.analysis.shapes import Shapes
 from ldslint.analysis.study import Study
+from ldslint.base import limits
 from ldslint.base.prose import series
 from ldslint.base.settings import shape_text
 from ldslint.base.source import CodeError
@@ -128,15 +130,19 @@ def _other_guesses(
 
 def _under_other_sizes(study: Study, chosen: Scenario, shapes: Shapes, own: Findings) -> Findings:
     has_faults = bool(own.faults)
-    if own.was_hard and own.doubts and not has_faults:
+    if own.doubts and not has_faults and study.work > limits.WORK_FOR_NOTES:
         return own  # undecided either way
     is_lost = shapes.is_lost
     if any(map(_overruns_by_id, own.faults)):
         shapes.doubt_best()
-    found = {chosen: own.faults}
+    found: dict[Scenario, Sequence[Fault]] = {chosen: own.faults}
     for size in shapes.rivals(thoroughly=has_faults, is_proved=not (has_faults or own.doubts)):
         rival = replace(chosen, local_size=size)
-        found[rival] = study.findings(rival, is_thorough=has_faults).faults
+        found[rival] = faults = faults_of_rival(study, rival, own)
+        counts = _has_misfit(own.faults) or not _has_misfit(faults)
+        if own.doubts and counts and study.work > limits.WORK_FOR_NOTES:
+            if not merged(own, {chosen: own.faults, rival: faults}, _fixed("")).faults:
+                break  # No fault is left to confirm.
     if not _has_misfit(own.faults):
         found = {each: faults for each, faults in found.items() if not _has_misfit(faults)}
 

@@ -6,39 +6,68 @@ searched by running. The runner is loaded late, since most kernels are proved wi
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from ldslint import ir
 from ldslint.analysis.scenario import Scenario
+from ldslint.base import limits
 from ldslint.engine.terms.term import DATA, LOCAL_DATA, kinds_of
-from ldslint.engine.trace import Access
-from ldslint.faults.fault import Doubt
+from ldslint.engine.trace import Access, Trace
+from ldslint.faults.fault import Doubt, Fault
 from ldslint.faults.leads import counts_that_hide_stores, global_leads
-from ldslint.faults.proof import Findings, prove
+from ldslint.faults.proof import Findings
+from ldslint.faults.races import KnownRaces
 from ldslint.faults.steering import racing_inputs, suspect_loads
 
 if TYPE_CHECKING:
     from ldslint.analysis.study import Study
+    from ldslint.faults.concrete.launches import Runs
 
 _MOST_ACCESSES = 300  # of a trace whose trees are spelled out
 
 
-def examined(study: Study, scenario: Scenario, *, is_thorough: bool) -> Findings:
+def examined(study: Study, scenario: Scenario) -> Findings:
     trace, runs = study.trace(scenario), cache(partial(study.runs, scenario))
-    found = prove(trace, study.seekers, misfits_alone=is_thorough)
-    if found.faults:
-        from ldslint.faults.concrete.examination import with_faults_replayed
-
-        found = with_faults_replayed(found, runs())
-    if is_thorough and found.verdict == "undecided" and trace.has_open_tree:
+    found = _replayed(study.prove(trace, seekers=study.seekers), runs)
+    if found.verdict == "undecided" and trace.has_open_tree:
         found = _by_cases(study, scenario, found)
     if found.proof:
         found = _with_steady_inputs(study, scenario, found)
-    if not is_thorough or trace.cut_short or any(gap.hides_effects for gap in trace.gaps):
+    return _searched(found, trace, runs)
+
+
+def faults_of_rival(study: Study, rival: Scenario, own: Findings) -> Sequence[Fault]:
+    """At another guess at the size. Only faults count there, since no proof is claimed for it."""
+    trace, runs = study.trace(rival), cache(partial(study.runs, rival))
+    if own.faults and own.verdict != "proved" and study.work > limits.WORK_FOR_NOTES:
+        from ldslint.faults.concrete.replay import are_shown_again
+
+        if are_shown_again(own.faults, runs()):
+            return own.faults
+    found = study.prove(trace, seekers=study.seekers, misfits_alone=bool(own.faults))
+    found = _replayed(found, runs)
+    lacks_some = not {f.key for f in own.faults} <= {f.key for f in found.faults}
+    return (_searched(found, trace, runs) if lacks_some else found).faults
+
+
+def _replayed(found: Findings, runs: Callable[[], Runs]) -> Findings:
+    if not found.faults:
         return found
-    leads = [event for doubt in found.doubts for event in doubt.events]
+    from ldslint.faults.concrete.examination import with_faults_replayed
+
+    return with_faults_replayed(found, runs())
+
+
+def _searched(found: Findings, trace: Trace, runs: Callable[[], Runs]) -> Findings:
+    if trace.cut_short or any(gap.hides_effects for gap in trace.gaps):
+        return found
+    races = KnownRaces(found.faults)
+    leads = [
+        e for doubt in found.doubts if not races.would_cure(doubt.events) for e in doubt.events
+    ]
     leads += [access for pair in global_leads(trace) for access in pair]
     counts = [] if trace.launch.full_groups else counts_that_hide_stores(trace)
     if not (leads or counts or found.cut_short or found.unfollowed):
@@ -56,7 +85,7 @@ def _by_cases(study: Study, scenario: Scenario, found: Findings) -> Findings:
     is_hopeless = trace.gaps or any(kinds & (DATA | LOCAL_DATA) for kinds in places)
     if study.is_spent or is_hopeless or len(trace.accesses) > _MOST_ACCESSES:
         return found
-    again = prove(study.run(scenario, unrolls_trees=True), seeks_faults=False)
+    again = study.prove(study.run(scenario, unrolls_trees=True), seeks_faults=False)
     if not again.proof:
         return found
     other_limits = tuple(each for each in found.cut_short if each not in found.doubts)
@@ -67,7 +96,7 @@ def _with_steady_inputs(study: Study, scenario: Scenario, found: Findings) -> Fi
     """A proof stands only if it does not rest on a global load that a store may race with."""
 
     def is_proved_without(buffers: frozenset[ir.Variable]) -> bool:
-        return bool(prove(study.run(scenario, unsteady=buffers), seeks_faults=False).proof)
+        return bool(study.prove(study.run(scenario, unsteady=buffers), seeks_faults=False).proof)
 
     loads = suspect_loads(study.trace(scenario), found.compared)
     suspects = frozenset(load.site.region.variable for load in loads)

@@ -151,6 +151,7 @@ class _File:
             _own_holes(kernel.source) if trace.accesses and not self._settings.build.side else ()
         )
         others = map(study.trace, guessed_scenarios(study, scenario, holes))
+        work_before = study.work
         findings = self._findings(study, scenario, trace)
         if kernel.skipped:
             doubt = Doubt(kernel.skipped.span, kernel.skipped.reason)
@@ -165,6 +166,7 @@ class _File:
         one_of_a_kind = {each.fault.kind: each for each in reversed(findings.unsettled)}
         findings = replace(findings, unsettled=tuple(one_of_a_kind.values()))
         kernel = replace(kernel, findings=findings, under_other_guesses=tuple(others))
+        kernel = replace(kernel, examination_work=study.work - work_before)
         return self._with_extras(kernel, study, scenario)
 
     def _traced(self, source: KernelSource) -> KernelAnalysis:
@@ -179,6 +181,7 @@ class _File:
         study = Study(read, facts, wave, analyzer.seekers, follows_global=analyzer.only_traces)
         if earlier := self._earlier.get(source.key):
             study.shapes |= {build: SettledShapes(each) for build, each in earlier.shapes.items()}
+            study.link = earlier.link.continued()
         try:
             kernel = replace(kernel, local_size_from=study.stated_size(Build())[1], study=study)
             scenario, trace = self._likeliest(study, Build())

@@ -14,7 +14,7 @@ from ldslint.analysis.study import Study
 from ldslint.base.source import Span
 from ldslint.engine.terms.guards import mask_lanes
 from ldslint.engine.trace import Access, Region, Trace
-from ldslint.faults.proof import Findings, prove
+from ldslint.faults.proof import Findings
 from ldslint.ir.intrinsics import LOCAL_FENCE, Output
 
 _MOST_BARRIERS = 40
@@ -33,7 +33,7 @@ def redundant_barriers(study: Study, scenario: Scenario) -> list[Span]:
     for span in list(spans)[:_MOST_BARRIERS]:
         without = frozenset([*removed, span])
         if all(
-            _is_clean(prove(study.run(each, skipped_barriers=without))) for each in scenarios
+            _is_clean(study.prove(study.run(each, skipped_barriers=without))) for each in scenarios
         ) and not _orders_global(study, scenario, without):
             removed.append(span)
     return removed

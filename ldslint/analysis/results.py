@@ -46,6 +46,7 @@ class KernelAnalysis:
     # For fixes, which go on from here with further runs.
     study: Study | None = None
     scenario: Scenario | None = None
+    examination_work: int = 0  # what it took to get from its trace to its findings
 
     @property
     def name(self) -> str:

@@ -19,7 +19,8 @@ from ldslint.base.source import CodeError
 from ldslint.engine.machine import RunOptions
 from ldslint.engine.run import run_kernel
 from ldslint.engine.trace import Launch, Trace
-from ldslint.faults.proof import Findings, Seeker
+from ldslint.faults.proof import Findings, Seeker, prove
+from ldslint.faults.z3_link import Z3Link
 from ldslint.languages.protocol import KernelSource
 
 if TYPE_CHECKING:
@@ -46,7 +47,9 @@ class Study:
         self._follows_global = follows_global
         self.shapes: dict[Build, Shapes] = {}  # where the size had to be inferred
         self._traces: dict[Scenario, Trace] = {}
-        self._findings: dict[tuple[Scenario, bool], Findings] = {}
+        self._findings: dict[Scenario, Findings] = {}
+        self._runs: list[Runs] = []
+        self.link = Z3Link()
         self.steps = 0
         self.source = cache(self._source)
         self.options = cache(self._options)
@@ -55,6 +58,11 @@ class Study:
     def is_spent(self) -> bool:
         """Once it is, no scenario is run that a result can do without."""
         return self.steps > limits.STEPS_PER_STUDY
+
+    @property
+    def work(self) -> int:
+        """Of the engine, the solver and the runner together, in the time of an engine's step."""
+        return self.steps + self.link.work + sum(each.steps for each in self._runs)
 
     def _source(self, build: Build) -> KernelSource:
         if build.guesses:
@@ -150,15 +158,16 @@ class Study:
         launch = Launch(scenario.local_size, sub_group, local_args=self.launch(scenario).local_args)
         return self.run(scenario, launch, **changes)
 
-    def findings(self, scenario: Scenario, *, is_thorough: bool = True) -> Findings:
-        """Unless `is_thorough`, only what bears on the proof is sought."""
-        known = self._findings
-        key = scenario, is_thorough or (scenario, True) in known
-        if key not in known:
-            known[key] = examined(self, scenario, is_thorough=is_thorough)
-        return known[key]
+    def findings(self, scenario: Scenario) -> Findings:
+        if scenario not in self._findings:
+            self._findings[scenario] = examined(self, scenario)
+        return self._findings[scenario]
+
+    def prove(self, trace: Trace, **options: Any) -> Findings:
+        return prove(trace, link=self.link, **options)
 
     def runs(self, scenario: Scenario) -> Runs:
         from ldslint.faults.concrete.launches import Runs
 
-        return Runs(self.trace(scenario))
+        self._runs.append(Runs(self.trace(scenario)))
+        return self._runs[-1]

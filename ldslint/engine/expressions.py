@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from ldslint.engine.statements import Executor
 
 _Writer = Callable[[Held], None]
+_RING = {op: arithmetic.BINARY[op] for op in "+-*&|^"}  # most of a kernel's steps on constants
 
 
 class Evaluator:
@@ -36,8 +37,10 @@ class Evaluator:
 
     def evaluate(self, node: ir.Expr) -> Held:
         self._machine.steps += 1
+        if not self._watched:
+            return _METHODS[type(node)](self, node)
         value = _METHODS[type(node)](self, node)
-        if self._watched and node in self._watched:
+        if node in self._watched:
             exact = self._machine.scalars.exact(self._values.as_value(value), node.type)
             self._machine.sight(node, exact)
         return value
@@ -207,8 +210,11 @@ class Evaluator:
 
     def _assign(self, node: ir.Assign) -> Held:
         if not node.updates:
-            value = self.evaluate(node.value)
-            self._open(node.target, reads=False, is_update=False)[1](value)
+            value, target = self.evaluate(node.value), node.target
+            if isinstance(target, ir.Name) and target.space is Space.PRIVATE:
+                self._machine.state.variables[target.variable] = value
+            else:
+                self._open(target, reads=False, is_update=False)[1](value)
             return value
         # A call on the right may hold a barrier, and compilers load the target after it.
         operation = node.value.operand if isinstance(node.value, ir.Convert) else node.value
@@ -258,6 +264,8 @@ class Evaluator:
             ) is not None:
                 return shared
         if isinstance(first, types.Integer) and isinstance(second, types.Integer):
+            if isinstance(left, int) and isinstance(right, int) and node.op in _RING:
+                return self._machine.scalars.wrap(_RING[node.op](left, right), first)
             return operators.on_scalars(node.op, left, right, first)
         if isinstance(node.type, types.Pointer):
             size = node.type.target.size

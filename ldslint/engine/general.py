@@ -1,23 +1,27 @@
 """The iterations of a loop that are not unrolled, run once over a counter `k`.
 
 - With no barrier, one iteration does, and each work-item has a `k` of its own.
-- With a barrier on every path, iterations k and k+1 run in a row, to cover the back edge.
+- So it does if a barrier follows every access before the iteration ends. Such a loop is *quiet*:
+  nothing in one iteration can meet the next.
+- Otherwise, with a barrier on every path, iterations k and k+1 run in a row, to cover the back
+  edge.
 - If a path passes no barrier, the second iteration gets an unrelated counter, and the
   intervals that were open at the start stay open.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from ldslint import ir
 from ldslint.engine.exits import Exits, Leaving
-from ldslint.engine.induction import Plan, learn, stride_of
+from ldslint.engine.induction import Plan, learn, restarted, stride_of
 from ldslint.engine.machine import CutShort
 from ldslint.engine.state import State
 from ldslint.engine.terms.guards import ALWAYS, NOBODY, Guard
@@ -31,6 +35,15 @@ if TYPE_CHECKING:
 _MOST_ITERATIONS = (1 << 31) - 1
 
 
+class Lesson(NamedTuple):
+    """What held in one execution of a loop, and is a good guess for the next."""
+
+    plans: Mapping[ir.Variable, Plan]
+    changed: frozenset[Region]
+    has_barrier: bool
+    is_quiet: bool
+
+
 class GeneralIterations:
     """Made before the loop's first iteration, to see what the unrolled ones do."""
 
@@ -39,7 +52,7 @@ class GeneralIterations:
         self._memory, self._algebra = executor.evaluator.memory, executor.machine.algebra
         self._first_change = len(self._memory.changes)
         self._first_sync = len(self._machine.trace.syncs)
-        self._has_barrier = False
+        self._has_barrier = self._is_quiet = False
         self._changed: frozenset[Region] = frozenset()
         self._plans: dict[ir.Variable, Plan] = {}
         self._start = self._machine.state
@@ -52,16 +65,48 @@ class GeneralIterations:
         self._start, self._mark = heads[-1], self._algebra.count
         self._counts = self._machine.trace.counts
         self._observe()
+        self._is_quiet = _stays_quiet(heads[-2], [heads[-1]])
         self._learn(heads)
         self._repeated = heads[-1].copies.keys() - heads[-2].copies.keys()
-        while not self._attempt(heads):
+        while not self._attempt(partial(self._learn, heads)):
             self._machine.trace.roll_back(self._counts)
+        self._finish()
+
+    def run_as_before(self, lesson: Lesson) -> bool:
+        """Runs all iterations at once, if the lesson holds for them. If not, it leaves no event."""
+        machine, start = self._machine, self._machine.state
+        plans = restarted(machine, lesson.plans, start.variables)
+        # Only the first iteration could meet what is still exposed, and here it is like the rest.
+        if plans is None or start.copies or (lesson.has_barrier and start.exposed):
+            return False
+        self._plans, self._changed = plans, lesson.changed
+        self._has_barrier, self._is_quiet = lesson.has_barrier, lesson.is_quiet
+        self._mark = self._algebra.count
+        if not self._attempt(lambda: None):
+            machine.trace.roll_back(self._counts)
+            machine.state = start
+            return False
+        self._finish()
+        return True
+
+    @property
+    def lesson(self) -> Lesson | None:
+        if self._is_paired or self._outliving or self._start.copies:
+            return None
+        return Lesson(self._plans, self._changed, self._has_barrier, self._is_quiet)
+
+    @property
+    def _is_paired(self) -> bool:
+        """Whether it takes two iterations in a row to show the back edge."""
+        return self._has_barrier and not self._is_quiet
+
+    def _finish(self) -> None:
         if not self._has_barrier:
             self._carry_copies_out()
         for region in self._changed:
             self._memory.forget(region)
         for variable, plan in self._plans.items():
-            if stride := stride_of(plan, int(self._has_barrier)):
+            if stride := stride_of(plan, int(self._is_paired)):
                 self._run.strides[variable.name] = stride
 
     @property
@@ -78,8 +123,8 @@ class GeneralIterations:
         return is_news
 
     def _learn(self, heads: list[State]) -> None:
-        """With a barrier, k = 0 repeats the last unrolled iteration."""
-        base = heads[-2 if self._has_barrier else -1]
+        """In a pair, k = 0 repeats the last unrolled iteration."""
+        base = heads[-2 if self._is_paired else -1]
         self._plans = {}
         for variable, last in heads[-1].variables.items():
             seen = [head.variables.get(variable, last) for head in heads]
@@ -102,7 +147,8 @@ class GeneralIterations:
         for region in self._changed:
             self._memory.forget(region)
         variables = {variable: plan.at(k) for variable, plan in self._plans.items()}
-        return State(like.guard, variables, like.intervals, like.copies)
+        exposed = like.exposed if self._is_quiet else next(self._machine.numbers)
+        return State(like.guard, variables, like.intervals, like.copies, exposed)
 
     def _iterate(self, head: State, *, is_echo: bool = False) -> tuple[State, Leaving]:
         machine = self._machine
@@ -122,16 +168,18 @@ class GeneralIterations:
             copies = like.copies.items()
             like.copies = {c: g for c, g in copies if not (c.access and c in self._repeated)}
         head = self._head(k, like)
-        return head, *self._iterate(head, is_echo=self._has_barrier)
+        return head, *self._iterate(head, is_echo=self._is_paired)
 
-    def _attempt(self, heads: list[State]) -> bool:
-        had_barrier = self._has_barrier
+    def _attempt(self, learn_again: Callable[[], None]) -> bool:
+        """False if a hypothesis failed. It has been weakened by then."""
+        kind = self._has_barrier, self._is_quiet
         with self._unpaced():
             k = self._counter(_MOST_ITERATIONS)
             head, end, leaving = self._first(k, self._start.guard)
             is_news = self._observe()
-            if self._has_barrier != had_barrier:
-                self._learn(heads)
+            self._is_quiet &= _stays_quiet(head, [end, *(state for _, state in leaving)])
+            if (self._has_barrier, self._is_quiet) != kind:
+                learn_again()
                 return False
             if self._revise(k, head, end) or is_news:
                 return False
@@ -195,16 +243,17 @@ class GeneralIterations:
         machine, algebra, run = self._machine, self._algebra, self._run
         self._machine.trace.roll_back(self._counts)
         count = algebra.table(np.array(trips), algebra.item)
-        run.remaining, run.is_exact = max(int(trips.max()) - self._has_barrier, 0), True
+        run.remaining, run.is_exact = max(int(trips.max()) - self._is_paired, 0), True
         like = self._start
         if run.remaining:
             with self._unpaced():
                 k = run.counter = self._counter(run.remaining - 1)
                 reaches = algebra.not_negative(algebra.add(algebra.sub(count, k), -1))
                 _, end, _ = self._first(k, machine.paths.narrow(like.guard, reaches))
-                if self._has_barrier:
+                if self._is_paired:
                     self._prune_echo(end)
                     end, _ = self._second(end)
+                if self._has_barrier:
                     is_last = machine.paths.narrow(ALWAYS, algebra.is_zero(algebra.add(k, -k.hi)))
                     intervals = {n: guard.meet(is_last) for n, guard in end.intervals.items()}
                     copies = {c: g.meet(is_last) if c.access else g for c, g in end.copies.items()}
@@ -231,11 +280,11 @@ class GeneralIterations:
     def _uncounted(self, k: Term, end: State, leaving: Leaving, *, may_skip: bool) -> None:
         run = self._run
         run.counter, run.remaining, run.is_fixed = k, None, False
-        run.onward = Onward(k, self._added(end.guard), self._has_barrier)
+        run.onward = Onward(k, self._added(end.guard), self._is_paired)
         run.is_exact = not may_skip and self._is_exact(k, end)
         if not self._has_barrier:
             self._note_spin(end)
-        elif end.guard.mask:
+        elif self._is_paired and end.guard.mask:
             if may_skip:
                 run.counter = self._counter(_MOST_ITERATIONS)
                 end = self._head(self._algebra.add(run.counter, 1), end)
@@ -261,3 +310,8 @@ class GeneralIterations:
             is_fixed = isinstance(access.address, int) or access.address.newest <= self._mark
             if is_poll and is_fixed and access.value in tested and not self._changed:
                 trace.spins.append(Spin(self._run.node, access, conditions))
+
+
+def _stays_quiet(head: State, ends: list[State]) -> bool:
+    """Whether each way from the head to one of these ends has a barrier behind its accesses."""
+    return not head.copies and all(end.exposed <= head.exposed and not end.copies for end in ends)

@@ -8,15 +8,17 @@ if that held, and otherwise a weaker one.
 from __future__ import annotations
 
 import itertools
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import gcd
 from typing import Protocol
 
+from ldslint import ir
 from ldslint.engine.machine import Machine
 from ldslint.engine.scalars import as_integer_type, range_of
 from ldslint.engine.terms.algebra import content
 from ldslint.engine.terms.substitution import substitute
-from ldslint.engine.terms.term import INEXACT, Value, bounds, is_varying
+from ldslint.engine.terms.term import INEXACT, Term, Value, bounds, is_varying
 from ldslint.engine.values import Address, Aggregate, Held, as_cell, terms_in
 from ldslint.ir import types
 from ldslint.ir.types import Type
@@ -50,6 +52,46 @@ def learn(machine: Machine, of: Type, start: Held, seen: list[Held]) -> Plan:
     if len(history) > 2 and history[-1] == history[-3]:
         return _Alternating(machine, of, first, history[-2 if first == history[-1] else -1])
     return _loosened(machine, of, first, history, steps)
+
+
+def restarted(
+    machine: Machine, plans: Mapping[ir.Variable, Plan], starts: Mapping[ir.Variable, Held]
+) -> dict[ir.Variable, Plan] | None:
+    """The same hypotheses from other values at k = 0. None if one of them does not carry over."""
+    try:
+        return {
+            variable: _restarted(plans.get(variable), machine, variable.type, start)
+            for variable, start in starts.items()
+        }
+    except _Unlike:
+        return None
+
+
+class _Unlike(Exception):
+    pass
+
+
+def _restarted(plan: Plan | None, machine: Machine, of: Type, start: Held) -> Plan:
+    match plan, start:
+        case None | _Constant(), _:
+            return _Constant(machine, of, start)
+        case _Stepping() | _Drifting() as moving, int() | Term() as first:
+            return replace(moving, start=first)
+        case _Bounded() as bounded, int() | Term() as first:
+            return bounded.including(first)
+        case _Pointing(_, like, which, offset), Address() as pointer:
+            which = _restarted(which, machine, types.INT, pointer.which)
+            offset = _restarted(offset, machine, _OFFSET, pointer.offset)
+            return _Pointing(machine, _with_regions(like, [pointer]), which, offset)
+        case _Cells(_, _, planned, varying), Aggregate() as whole:
+            if whole.layout <= {(at, part.size) for at, (part, _) in planned.items()}:
+                read = machine.values.read
+                cells = {
+                    at: (part, _restarted(each, machine, part, read(whole, of, at, part)))
+                    for at, (part, each) in planned.items()
+                }
+                return _Cells(machine, of, cells, varying or is_varying(whole.rest))
+    raise _Unlike
 
 
 def stride_of(plan: Plan, k: int) -> tuple[Value, Value] | None:
@@ -198,10 +240,10 @@ class _Bounded:
         lo, hi = bounds(first) if as_integer_type(of) else (lowest, highest)
         plan = cls(machine, of, max(lo, lowest), min(hi, highest), is_varying(first))
         for value in seen[1:]:
-            plan = plan._including(value)
+            plan = plan.including(value)
         return plan
 
-    def _including(self, value: Value) -> _Bounded:
+    def including(self, value: Value) -> _Bounded:
         lowest, highest = range_of(self.type)
         lo, hi = bounds(self.machine.scalars.exact(value, self.type))
         return replace(
@@ -215,7 +257,7 @@ class _Bounded:
         return self.machine.loop_variable((self.lo, self.hi), varying=self.varying)
 
     def revised(self, k: Value, before: Held, after: Held) -> Plan:
-        weaker = self._including(self.machine.values.as_value(after))
+        weaker = self.including(self.machine.values.as_value(after))
         return self if weaker == self else weaker
 
 

@@ -10,7 +10,7 @@ from ldslint.engine.general import GeneralIterations
 from ldslint.engine.state import State
 from ldslint.engine.terms.guards import NOBODY, mask_lanes
 from ldslint.engine.terms.term import Term, Value, bounds, is_varying, kinds_of, leaves
-from ldslint.engine.trace import LoopRun, Trace
+from ldslint.engine.trace import Iteration, LoopRun, Trace
 from ldslint.ir.arithmetic import wrapped
 from ldslint.ir.types import Integer
 
@@ -23,6 +23,7 @@ _TREE_STEPS = 60_000
 _FEW = 4  # a general iteration costs about as much as this many plain ones
 # Steps that unrolling may take, for a loop that does and that does not touch the group.
 _ALLOWANCE, _INERT_ALLOWANCE = 20_000, 1_500
+_SHORT_RUN = 2_000  # steps, within which every loop is unrolled anew
 _LONG_RUN = 30_000  # each time a kernel has taken this many steps, the allowance halves
 
 
@@ -33,13 +34,33 @@ class LoopRunner:
         self._differences: list[Value] = []
 
     def run(self) -> None:
-        machine, node, run = self._machine, self._node, self._run
-        trace, outer = machine.trace, machine.loops
-        guard, escapes = machine.state.guard, machine.escapes()
-        general = GeneralIterations(self._executor, run)
+        machine = self._machine
+        outer, guard, escapes = machine.loops, machine.state.guard, machine.escapes()
+        if not self._run_as_before(outer):
+            self._run_afresh(outer)
+        machine.loops = outer
+        left = machine.pending.pop(self._node.end, [])
+        machine.state = machine.paths.join([*left, machine.state])
+        self._executor.restore(guard, escapes)
+
+    def _run_as_before(self, outer: tuple[Iteration, ...]) -> bool:
+        """In a nest, unrolling each inner loop anew would multiply the work at every level."""
+        machine, run, lessons = self._machine, self._run, self._executor.lessons
+        lesson = lessons.get(run.node)
+        if lesson is None or machine.steps < _SHORT_RUN or all(n == 0 for _, n in outer):
+            return False
+        machine.loops, syncs = (*outer, (run, None)), len(machine.trace.syncs)
+        holds = GeneralIterations(self._executor, run).run_as_before(lesson)
+        run.has_sync = len(machine.trace.syncs) > syncs
+        return holds
+
+    def _run_afresh(self, outer: tuple[Iteration, ...]) -> None:
+        machine, run, lessons = self._machine, self._run, self._executor.lessons
+        trace, general = machine.trace, GeneralIterations(self._executor, run)
         events, first_step = _events_in(trace), machine.steps
         syncs = len(trace.syncs)
-        heads: list[State] = [machine.state.fork(guard)]
+        heads: list[State] = [machine.state.fork(machine.state.guard)]
+        lessons[run.node] = None
         while True:
             machine.loops, steps = (*outer, (run, run.unrolled)), machine.steps
             test = self._iterate()
@@ -60,10 +81,8 @@ class LoopRunner:
             if self._is_enough(test, *cost, is_open=is_open, is_inert=is_inert):
                 machine.loops = (*outer, (run, None))
                 general.run(heads)
+                lessons[run.node] = general.lesson
                 break
-        machine.loops = outer
-        machine.state = machine.paths.join([*machine.pending.pop(node.end, []), machine.state])
-        self._executor.restore(guard, escapes)
 
     def _iterate(self) -> Value:
         """Runs the body once, and gives the outcome of its test."""

@@ -265,6 +265,8 @@ class Memory:
             self._values.as_value(state.variables[machine.sub_group_phase]),
             state.copies,
         )
+        if region.space is Space.LOCAL or machine.options.follows_global:
+            state.exposed = access.index
         trace = machine.trace
         (trace.accesses if region.space is Space.LOCAL else trace.global_accesses).append(access)
         return access

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from ldslint.engine.terms.opaque import PART, VECTOR
-from ldslint.engine.terms.term import Value
+from ldslint.engine.terms.term import Term, Value
 from ldslint.engine.values import Address, Aggregate, Held, Values, is_aggregate
 from ldslint.ir import arithmetic, types
 from ldslint.ir.types import Type, Vector
+
+_PLAIN = int, Term
 
 
 class Operators:
@@ -89,7 +91,8 @@ class Operators:
         )
 
     def on_scalars(self, op: str, a: Held, b: Held, of: Type) -> Value:
-        left, right = self._values.as_value(a), self._values.as_value(b)
+        left = a if isinstance(a, _PLAIN) else self._values.as_value(a)
+        right = b if isinstance(b, _PLAIN) else self._values.as_value(b)
         if op in arithmetic.COMPARISONS:
             return self._scalars.compare(op, left, right, of)
         return self._scalars.binary(op, left, right, of)

@@ -23,9 +23,11 @@ class State:
     # These two are shared between states and events, so they are replaced and never changed.
     intervals: Mapping[int, Guard]
     copies: Mapping[Copy, Guard]
+    exposed: int = 0  # the index of the newest access that no barrier has followed yet, or 0
 
     def fork(self, guard: Guard) -> State:
-        return State(guard, dict(self.variables) if guard.mask else {}, self.intervals, self.copies)
+        variables = dict(self.variables) if guard.mask else {}
+        return State(guard, variables, self.intervals, self.copies, self.exposed)
 
 
 class Paths:
@@ -89,6 +91,7 @@ class Paths:
             b.variables | a.variables | variables,
             self._merge_guarded(a.intervals, a.guard, b.intervals, b.guard, common),
             self._merge_guarded(a.copies, a.guard, b.copies, b.guard, common),
+            max(a.exposed, b.exposed),
         )
 
     def _tells_apart(self, a: Guard, b: Guard, common: tuple[Term, ...]) -> Value:

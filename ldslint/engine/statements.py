@@ -7,6 +7,7 @@ from itertools import chain
 
 from ldslint import ir
 from ldslint.engine.expressions import Evaluator
+from ldslint.engine.general import Lesson
 from ldslint.engine.loops import LoopRunner
 from ldslint.engine.machine import CutShort, Machine
 from ldslint.engine.memory import Reference
@@ -28,6 +29,7 @@ class Executor:
         self.machine = machine
         self.evaluator = Evaluator(machine, self)
         self.tests: dict[ir.Expr, tuple[Value, Value]] = {}  # of loops: outcome and difference
+        self.lessons: dict[ir.Loop, Lesson | None] = {}  # from the last execution of each
         self._entered: list[ir.Function] = []
 
     def run(self, node: ir.Stmt) -> None:
@@ -69,7 +71,10 @@ class Executor:
 
     def _block(self, node: ir.Block) -> None:
         machine = self.machine
-        if not node.body and not machine.options.watched:
+        if not (node.labels or node.variables or machine.options.watched):
+            for statement in node.body:
+                if machine.state.guard.mask or self._is_entered(statement):
+                    self.run(statement)
             return
         guard = machine.state.guard
         can_restore = bool(node.labels) and not self._is_entered(node)

@@ -88,6 +88,7 @@ class Synchronization:
         }
         stays = {n: guard for n, guard in stays.items() if guard.mask}
         state.intervals = stays | {sync.opens: narrow(ALWAYS, divides)}
+        state.exposed = 0 if divides == 1 else state.exposed
         for copy, guard in state.copies.items():
             if copy.access:  # It may land in the new interval just as well.
                 copy.is_overtaken |= copy.event == state.variables[machine.batches]

@@ -6,8 +6,8 @@ An unknown that decides *whether* an access happens may take any modest value. O
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Container, Iterator
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from ldslint.engine.terms.opaque import TO_REAL, is_named
@@ -34,7 +34,7 @@ from ldslint.engine.terms.term import (
 )
 from ldslint.engine.trace import Trace
 from ldslint.faults.counts import id_tests
-from ldslint.faults.query import Pins
+from ldslint.faults.query import Pins, is_opaque
 from ldslint.faults.solver import Question
 
 MODEST = 1 << 20  # no input in a witness is larger
@@ -51,6 +51,7 @@ class Inputs:
         reaches = question.reaches
         guards = (condition for reach in reaches for condition in reach.guard.conditions)
         self.conditions: list[Value] = [*guards, *question.also]
+        self._reaches = reaches
         self.places = [
             v for reach in reaches for v in (reach.address, reach.length, *reach.against)
         ]
@@ -105,6 +106,22 @@ class Inputs:
             yield Pinning(pins([2], distinct), is_last_resort=True)
         if shared and set(shared) <= set(leaves(*trace.assumed)):
             yield Pinning(dict.fromkeys(own, distinct), is_last_resort=True)
+
+    def are_beyond_choice(self, pinned: Container[Term]) -> bool:
+        """Whether getting there surely rests on a value that no witness may choose."""
+
+        @cache
+        def is_beyond(value: Value) -> bool:
+            if isinstance(value, int) or not value.kinds or value in pinned:
+                return False
+            if is_opaque(value):
+                return not self.is_usable(value) and any(t not in pinned for t in leaves(value))
+            if value.op == "ite":
+                return is_beyond(value.args[0]) or all(map(is_beyond, value.args[1:]))
+            return (all if value.op == "all" else any)(map(is_beyond, value.args))
+
+        needed = (v for r in self._reaches for v in (r.address, r.length, *r.guard.conditions))
+        return any(map(is_beyond, needed))
 
     def _scaling(self) -> list[Term]:
         """Unknowns that scale or divide an id, as in `gid / width`: they too decide where."""

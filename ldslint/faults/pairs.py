@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from math import gcd
 from typing import NamedTuple
 
 from ldslint.base import limits
 from ldslint.engine.footprints import pieces
 from ldslint.engine.terms.guards import Guard
-from ldslint.engine.terms.term import linear
+from ldslint.engine.terms.term import Value, is_shared, linear
 from ldslint.engine.trace import Access, Region, Site
 from ldslint.faults.overlap import AddressPattern, Overlaps
 
@@ -27,6 +28,8 @@ class Entry(NamedTuple):
     pattern: AddressPattern
     offset: int
     own_store: Access | None  # an earlier store of the same work-items to the same bytes
+    uniform: frozenset[Value]  # the guard's conditions on which the whole group agrees
+    denied: frozenset[Value]  # their negations
 
 
 class TooManyPairs(Exception):
@@ -76,6 +79,7 @@ class Pairs:
     def __init__(self, overlaps: Overlaps) -> None:
         self._overlaps = overlaps
         self._tests = 0
+        self._sides = cache(self._uniform_conditions)
 
     def in_interval(self, interval: int, accesses: list[Access]) -> Iterator[tuple[Entry, Entry]]:
         """The earlier access first; a store is paired with itself too. Raises `TooManyPairs`."""
@@ -110,10 +114,13 @@ class Pairs:
             start, length = reach_of(access)
             pattern, offset = self._overlaps.pattern(access.address, guard.mask, length)
             group = groups.setdefault((_kind(site), pattern), _Group(_kind(site), pattern))
-            group.by_offset[offset + start].append(
-                Entry(access, guard, pattern, offset + start, own)
-            )
+            entry = Entry(access, guard, pattern, offset + start, own, *self._sides(guard))
+            group.by_offset[entry.offset].append(entry)
         return list(groups.values())
+
+    def _uniform_conditions(self, guard: Guard) -> tuple[frozenset[Value], frozenset[Value]]:
+        uniform = frozenset(filter(is_shared, guard.conditions))
+        return uniform, frozenset(map(self._overlaps.algebra.negate, uniform))
 
     def _may_collide(self, a: _Group, b: _Group, offset: int, *more: tuple[int, int, int]) -> bool:
         self._tests += 1
@@ -152,4 +159,6 @@ def _holding(stores: list[Access], load: Access, constant: int) -> Access | None
 def _ordered(these: list[Entry], those: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
     for number, first in enumerate(these):
         for second in those[number:] if these is those else those:
-            yield (first, second) if first.access.index <= second.access.index else (second, first)
+            if first.denied.isdisjoint(second.uniform):  # else the group takes one branch of two
+                is_in_order = first.access.index <= second.access.index
+                yield (first, second) if is_in_order else (second, first)

@@ -17,8 +17,8 @@ from ldslint.faults.mending import with_barriers_mended
 from ldslint.faults.races import RaceSearch
 from ldslint.faults.solver import Solver
 from ldslint.faults.uninitialized import find_uninitialized
+from ldslint.faults.z3_link import Z3Link
 
-_MANY_QUERIES = 60
 _SEAL = object()
 
 Seeker = Callable[[Solver], Iterable[Fault]]  # looks for a kind of fault that one rule owns
@@ -41,7 +41,6 @@ class Findings:
     proof: Proof | None = None
     unfollowed: tuple[Access, ...] = ()  # reads of unstored bytes that may or may not matter
     compared: frozenset[Value] = frozenset()  # stored values whose equality the proof may use
-    was_hard: bool = False  # the solver gave up on a question, or was asked very many
 
     @property
     def verdict(self) -> Verdict:
@@ -55,6 +54,7 @@ def prove(
     trace: Trace,
     seekers: Sequence[Seeker] = (),
     *,
+    link: Z3Link | None = None,
     misfits_alone: bool = True,
     seeks_faults: bool = True,
 ) -> Findings:
@@ -62,7 +62,7 @@ def prove(
 
     Without `seeks_faults`, it gives up at the first doubt.
     """
-    ledger, solver = Ledger(trace), Solver(trace, seeks_faults=seeks_faults)
+    ledger, solver = Ledger(trace), Solver(trace, link, seeks_faults=seeks_faults)
     gaps = {gap.span: gap for gap in reversed(trace.gaps)}
     ledger.doubts += [Doubt(gap.span, gap.reason) for gap in reversed(gaps.values())]
     ledger.doubts += _undefined_values(trace)
@@ -73,7 +73,6 @@ def prove(
         if isinstance(fault.event, Sync) and fault.kind == DIVERGENCE
     }
     RaceSearch(solver, ledger).run(with_barriers_mended(trace, divergent))
-    was_hard = solver.unanswered > 0 or solver.for_proofs.is_spent or solver.queries > _MANY_QUERIES
     solver.renew_budgets()
     find_copy_faults(solver, ledger)
     ledger.faults += [fault for seek in seekers for fault in seek(solver)]
@@ -89,7 +88,6 @@ def prove(
         proof=Proof(_SEAL) if ledger.is_discharged and not ledger.doubts else None,
         unfollowed=tuple(ledger.unfollowed),
         compared=frozenset(ledger.compared),
-        was_hard=was_hard,
     )
 
 

@@ -178,10 +178,8 @@ class Query:
             return True
         if self._is_settled(term):
             return False
-        if term.op == "table":
-            return len(term.data.values) > _LARGEST_TABLE
-        if term.op in _BITWISE:
-            return not any(map(_is_narrow, term.args))
+        if is_opaque(term):
+            return True
         is_nonlinear = term.op in _NONLINEAR and isinstance(term.args[1], Term)
         is_spared = not term.varying or (term.op == "mul" and not self._multiplies)
         return is_nonlinear and self.realism is None and is_spared
@@ -318,6 +316,15 @@ class Query:
                 self._names[key] = f"m{len(self.lines)}"
                 self.lines.append(f"(declare-fun {self._names[key]} (Int) Int)")
             self.require(f"(= {name} ({self._names[key]} {self.value(address, party)}))")
+
+
+def is_opaque(term: Term) -> bool:
+    """Whether a query for a witness may leave out how it follows from its operands."""
+    if term.op == "table" and len(term.data.values) > _LARGEST_TABLE:
+        return True
+    if term.op in _BITWISE and not any(map(_is_narrow, term.args)):
+        return True
+    return is_leaf(term) or term.depth > _DEEPEST
 
 
 def _is_narrow(value: Value) -> bool:

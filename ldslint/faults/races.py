@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right, insort
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -15,7 +16,7 @@ from ldslint.engine.terms.term import DATA, MISSING, Term, is_shared, kinds_of, 
 from ldslint.engine.trace import Access, Region, Site
 from ldslint.faults.circumstances import described_race, is_ordered_in_lockstep, wave_of
 from ldslint.faults.collisions import collision, evident_witness, store_one_value, stores_behind
-from ldslint.faults.fault import Doubt, Witness
+from ldslint.faults.fault import RACE, Doubt, Fault, Happening, Witness
 from ldslint.faults.ledger import Ledger
 from ldslint.faults.overlap import Overlaps
 from ldslint.faults.pairs import Entry, Pairs, TooManyPairs, intervals_of
@@ -25,6 +26,27 @@ from ldslint.faults.witnesses import WitnessSearch
 
 _MOST_TRIES = 6  # at a witness for one pair of sites
 _PLENTY = 12  # races on one array
+
+
+class KnownRaces:
+    """Among many races on an array, one that a known race's barrier would order adds nothing."""
+
+    def __init__(self, faults: Iterable[Fault] = ()) -> None:
+        self._later_accesses: dict[Region, list[int]] = defaultdict(list)  # by their indexes
+        for fault in faults:
+            if fault.kind == RACE and isinstance(fault.event, Access):
+                self.add(fault.event)
+
+    def add(self, later: Access) -> None:
+        insort(self._later_accesses[later.site.region], later.index)
+
+    def would_cure(self, events: Sequence[Happening]) -> bool:
+        match events:
+            case Access() as a, Access() as b:
+                known = self._later_accesses[b.site.region]
+                after_a = bisect_right(known, a.index)
+                return max(after_a, _PLENTY - 1) < len(known) and known[after_a] <= b.index
+        return False
 
 
 class RaceSearch:
@@ -37,7 +59,7 @@ class RaceSearch:
         self._failed: Counter[object] = Counter()
         self._ways: dict[frozenset[Term], Witness] = {}
         self._safe: set[object] = set()
-        self._later_accesses: dict[Region, list[int]] = defaultdict(list)  # of races, by index
+        self._known = KnownRaces()
 
     def run(self, accesses: list[Access]) -> None:
         pairs: list[tuple[Entry, Entry, tuple[int, Region]]] = []
@@ -57,20 +79,11 @@ class RaceSearch:
         for first, second, group in sorted(pairs, key=lambda pair: _promise(*pair[:2])):
             if unproved and not self._solver.seeks_faults:
                 return
-            if self._is_cured_already(first.access, second.access) or not self._is_safe(
-                first, second
-            ):
+            is_cured = self._known.would_cure((first.access, second.access))
+            if is_cured or not self._is_safe(first, second):
                 unproved.add(group)
         for group in groups.keys() - unproved:
             self._ledger.discharge(group)
-
-    def _is_cured_already(self, a: Access, b: Access) -> bool:
-        """Among many races, one that a known race's barrier would order adds nothing."""
-        known = self._later_accesses[b.site.region]
-        if len(known) < _PLENTY:
-            return False
-        after_a = bisect_right(known, a.index)
-        return after_a < len(known) and known[after_a] <= b.index
 
     def _is_safe(self, first: Entry, second: Entry) -> bool:
         """If it is not, a fault or a doubt of this pair of sites is in the ledger."""
@@ -100,7 +113,7 @@ class RaceSearch:
         elif isinstance(outcome, Witness) and not self._may_hide_barrier(a, b):
             self._found.add(sites)
             self._ledger.faults.append(described_race(self._solver, first, second, outcome))
-            insort(self._later_accesses[b.site.region], b.index)
+            self._known.add(b)
             # Otherwise the races that a user has accepted would use up the search for new ones.
             self._solver.restore(budgets)
         else:
@@ -183,10 +196,6 @@ class RaceSearch:
         for load, other in ((first.access, second.access), (second.access, first.access)):
             if load.is_seed and other.site.op == "atomic" and load.value not in self._steering:
                 return True
-        negate = self._trace.algebra.negate
-        shared = filter(is_shared, first.guard.conditions)
-        if any(negate(condition) in second.guard.conditions for condition in shared):
-            return True
         stores = stores_behind(first, second)
         return stores is not None and store_one_value(*stores)
 

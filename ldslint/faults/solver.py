@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ldslint.base import limits
-from ldslint.base.interrupts import stop_if_interrupted
 from ldslint.engine.terms.guards import Guard
 from ldslint.engine.terms.term import Axis, Value, bounds, is_shared, origin_of
 from ldslint.engine.trace import Access, Region, Ticket, Trace
 from ldslint.faults import smt
 from ldslint.faults.query import Party, Query
+from ldslint.faults.z3_link import Z3Link
 from ldslint.ir.types import Space
 
 _LARGEST_DRAW = 1 << 12
@@ -64,22 +63,28 @@ def _only_raises(access: Access) -> bool:
 class Budget:
     queries: int = limits.QUERIES_PER_KERNEL
     effort: int = limits.EFFORT_PER_KERNEL
+    misses: int = limits.QUERIES_PER_KERNEL  # questions on which z3 may give up
 
     @property
     def is_spent(self) -> bool:
-        return self.queries <= 0 or self.effort <= 0
+        return min(self.queries, self.effort, self.misses) <= 0
 
 
 class Solver:
-    def __init__(self, trace: Trace, *, seeks_faults: bool = True) -> None:
+    def __init__(
+        self, trace: Trace, link: Z3Link | None = None, *, seeks_faults: bool = True
+    ) -> None:
         self.trace, self.seeks_faults = trace, seeks_faults
         self.renew_budgets()
-        self._effort = 0  # that z3 has counted so far
+        self._link = link or Z3Link()
 
     def renew_budgets(self) -> None:
-        self.queries = self.unanswered = 0
+        self._unanswered = 0
         # Apart, so that a proof out of reach costs no finding.
-        self.for_proofs, self.for_witnesses = Budget(), Budget(effort=limits.EFFORT_PER_KERNEL // 3)
+        self.for_proofs = Budget()
+        self.for_witnesses = Budget(
+            effort=limits.EFFORT_PER_KERNEL // 3, misses=limits.WITNESS_MISSES
+        )
         self.for_witnesses.queries *= self.seeks_faults
 
     def budgets(self) -> tuple[Budget, Budget]:
@@ -94,46 +99,23 @@ class Solver:
             self.for_proofs.effort, limits.SOLVER_EFFORT * self.seeks_faults
         )
 
-    @cached_property
-    def _context(self) -> Any:
-        import z3
-
-        return z3.Context()
-
     def solve(self, query: Query, wanted: Iterable[str] = ()) -> Model | bool | None:
         """False if it cannot hold, None if that is not known; else the values of `wanted`."""
-        import z3
-
         self._add_facts(query)
         if "(assert false)" in query.lines:
             return False
         budget = self.for_witnesses if query.realism else self.for_proofs
         if budget.is_spent:
             return None
-        self.queries += 1
-        names = {text: f"w{n}" for n, text in enumerate(dict.fromkeys(wanted))}
-        shown = [
-            f"(declare-const {name} Int)(assert (= {name} {text}))" for text, name in names.items()
-        ]
-        solver = z3.SimpleSolver(ctx=self._context)
         # A kernel with one question too hard has many, and by then its proof is lost anyway.
-        solver.set("rlimit", limits.SOLVER_EFFORT >> min(self.unanswered, 3))
-        # The newer arithmetic solver can run for long without counting its effort.
-        solver.set("arith.solver", 2 if query.is_linear else 6)
-        solver.set("arith.enable_hnf", False)
-        # z3 would catch Ctrl-C itself, and pass it off as a question that is too hard.
-        solver.set("ctrl_c", False)
-        solver.from_string("\n".join(query.lines + shown))
-        answer = solver.check()
-        stop_if_interrupted()
-        before, self._effort = self._effort, solver.statistics().get_key_value("rlimit count")
-        budget.queries, budget.effort = budget.queries - 1, budget.effort - (self._effort - before)
-        if answer != z3.sat:
-            self.unanswered += answer != z3.unsat
-            return False if answer == z3.unsat else None
-        model = solver.model()
-        integer = z3.IntSort(self._context)
-        return lambda text: model.eval(z3.Const(names[text], integer), True).as_long()
+        most = limits.SOLVER_EFFORT >> min(self._unanswered, 3)
+        wanted = list(dict.fromkeys(wanted))
+        holds, effort, values = self._link.ask(query.lines, wanted, most, is_linear=query.is_linear)
+        budget.queries, budget.effort = budget.queries - 1, budget.effort - effort
+        if holds is None:
+            self._unanswered += 1
+            budget.misses -= 1
+        return values.__getitem__ if holds else holds
 
     def is_impossible(self, question: Question, *provided: Value) -> bool:
         if self.for_proofs.is_spent:

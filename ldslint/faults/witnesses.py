@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 from itertools import combinations
 
 from ldslint.engine.terms.opaque import ORDERED, is_named
@@ -40,7 +41,10 @@ class WitnessSearch:
     ) -> None:
         self._solver, self._question, self._trace = solver, question, solver.trace
         self._keys_may_repeat = keys_may_repeat
-        self.inputs = Inputs(question)
+
+    @cached_property
+    def inputs(self) -> Inputs:
+        return Inputs(self._question)
 
     def find(self, items: tuple[int, ...] = ()) -> Witness | None:
         """`items` are work-items to try, in place of any."""
@@ -48,7 +52,9 @@ class WitnessSearch:
             return None
         witness = None
         pins_so_far: list[Pins] = []
-        samples = self.inputs.samples(self._trace, keys_may_repeat=self._keys_may_repeat)
+        samples = list(self.inputs.samples(self._trace, keys_may_repeat=self._keys_may_repeat))
+        if self.inputs.are_beyond_choice({term for each in samples for term in each.pins}):
+            return None
         for pins, is_last_resort in samples:
             if is_last_resort and (witness or not self._are_guards_open(pins_so_far)):
                 break

@@ -9,15 +9,13 @@ from ldslint.engine.trace import Access, Region
 from ldslint.faults.periods import is_tangled
 from ldslint.fixes.bench import program_of
 
-_RUNS_TO_GUESS = 3  # a guessed size or macro is held against other values
 _STEPS_PER_QUERY = 150
 
 
 def analysis_work(analysis: FileAnalysis, kernels: Sequence[KernelAnalysis]) -> int:
     work = len(program_of(analysis).preprocessed.tokens)
     for kernel in kernels:
-        is_guessed = kernel.local_size_from == "inferred" or bool(kernel.guessed)
-        work += (kernel.trace.steps if kernel.trace else 0) * (_RUNS_TO_GUESS if is_guessed else 1)
+        work += kernel.examination_work + (kernel.trace.steps if kernel.trace else 0)
     return work
 
 

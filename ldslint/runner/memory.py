@@ -73,7 +73,9 @@ class Memory:
             numbers = [(int(addresses[0]) + _HALF_WINDOW) >> WINDOW]
         else:
             each = store_numbers(addresses)
-            numbers = [int(each[0])] if (each == each[0]).all() else np.unique(each).tolist()
+            numbers = (
+                np.unique(each).tolist() if np.count_nonzero(each - each[0]) else [int(each[0])]
+            )
         for number in numbers:
             store = stores[number] if 0 <= number < len(stores) else None
             if store is None:
@@ -130,7 +132,7 @@ class Memory:
         if not isinstance(store, Local):
             return None
         is_inside: Array = offsets.view(np.uint64) <= max(store.room - width, 0)
-        if is_inside.all() and width <= store.room:
+        if np.count_nonzero(is_inside) == len(is_inside) and width <= store.room:
             return None
         is_inside &= width <= store.room
         self._misstep(self._group.run.overruns, node, store, items, offsets, ~is_inside)
@@ -154,7 +156,9 @@ class Memory:
         return data
 
     def note_unstored(self, node: ir.Expr, store: Shared, items: Array, offsets: Array) -> None:
-        if isinstance(store, Local) and not (is_stored := store.is_stored(offsets)).all():
+        if not isinstance(store, Local) or (node, store) in self._group.run.unstored:
+            return
+        if np.count_nonzero(is_stored := store.is_stored(offsets)) < len(offsets):
             self._misstep(self._group.run.unstored, node, store, items, offsets, ~is_stored)
 
     def write(

@@ -24,6 +24,14 @@ def _spans(offsets: Array, width: int) -> Array:
     return offsets[:, None] + np.arange(width)
 
 
+def _gathered(data: Array, offsets: Array, width: int) -> Array:
+    """The `width` bytes at each offset. Moving each row as one item is several times faster."""
+    if not width:
+        return np.zeros((len(offsets), 0), np.uint8)
+    rows: Array = np.ndarray(len(data) - width + 1, f"V{width}", data, strides=1)
+    return rows[offsets].view(np.uint8).reshape(-1, width)
+
+
 def _checked(size: int) -> int:
     if size > limits.RUN_BYTES:
         raise Stopped(f"it needs more than the limit of {limits.RUN_BYTES:,} bytes")
@@ -81,18 +89,15 @@ class Local:
         """How far it has been touched."""
         return len(self._bytes)
 
-    def _reach(self, spans: Array) -> Array:
-        end = int(spans[:, -1].max()) + 1
-        if end > self.extent:
-            fresh = _checked(min(2 * end, self.room)) - self.extent
+    def _reach(self, offsets: Array, width: int) -> None:
+        if self.extent < self.room and (end := int(offsets.max()) + width) > self.extent:
+            fresh = _checked(self.size or min(2 * end, self.room)) - self.extent
             self._bytes = np.concatenate([self._bytes, np.zeros(fresh, np.uint8)])
             self._is_stored = np.concatenate([self._is_stored, np.zeros(fresh, bool)])
-        return spans
 
     def read(self, offsets: Array, width: int, of: Type) -> Array:
-        spans = self._reach(_spans(offsets, width))
-        data: Array = self._bytes[spans]
-        return data
+        self._reach(offsets, width)
+        return _gathered(self._bytes, offsets, width)
 
     def is_stored(self, offsets: Array) -> Array:
         """Of bytes that have been read."""
@@ -100,7 +105,8 @@ class Local:
         return is_stored
 
     def write(self, offsets: Array, data: Array, of: Type) -> None:
-        spans = self._reach(_spans(offsets, data.shape[1]))
+        self._reach(offsets, data.shape[1])
+        spans = _spans(offsets, data.shape[1])
         self._bytes[spans], self._is_stored[spans] = data, True
 
     def changes(self) -> bytes:
@@ -127,6 +133,8 @@ class Buffer:
             return self._locate(_spans(offsets, width).ravel(), 1, of).reshape(-1, width)
         wanted = sorted(set(pages.tolist()))
         rows = np.array(self._rows(wanted, of))
+        if len(wanted) == 1:
+            return _spans(within + rows[0] * PAGE, width)
         return _spans(rows[np.searchsorted(wanted, pages)] * PAGE + within, width)
 
     def _rows(self, pages: list[int], of: Type) -> list[int]:

@@ -38,14 +38,18 @@ def dtype_of(of: Type) -> np.dtype[Any]:
     return np.dtype(np.uint8 if is_bytes(of) else f"i{of.size}")
 
 
+@cache
 def is_bytes(of: Type) -> bool:
     is_odd = isinstance(of, types.Opaque) and of.size not in (1, 2, 4, 8)
     return is_odd or isinstance(of, types.Struct | types.Array)
 
 
+@cache
 def zero(of: Type) -> Array:
     columns = (of.count,) if isinstance(of, Vector) else (of.size,) if is_bytes(of) else ()
-    return np.zeros((1, *columns), dtype_of(of))
+    value = np.zeros((1, *columns), dtype_of(of))
+    value.flags.writeable = False  # All who ask get this one.
+    return value
 
 
 def number(value: float, of: Type) -> Array:
@@ -110,10 +114,10 @@ def binary(op: str, left: Array, right: Array, of: Type) -> Array:
     if op in arithmetic.TRUTHS:
         return as_truth(_PLAIN[op](left, right), of)
     if op in _PLAIN:
-        return _PLAIN[op](left, right).astype(dtype_of(of), copy=False)
-    if op in arithmetic.SHIFTS:
+        result: Array = _PLAIN[op](left, right)
+    elif op in arithmetic.SHIFTS:
         count = right.astype(left.dtype) & (8 * left.itemsize - 1)
-        result: Array = left << count if op == "<<" else left >> count
+        result = left << count if op == "<<" else left >> count
     elif left.dtype.kind == "f":
         result = left / right if op == "/" else np.fmod(left, right)
     else:

@@ -42,6 +42,9 @@ class Algebra:
         self.split = cache(self._split)
         self.floordiv = cache(self._floordiv)
         self.mod = cache(self._mod)
+        self.bitwise = cache(self._bitwise)
+        self._with_multiple = cache(self._plus_multiple)
+        self.negate = cache(self._negate)
         strides = (1, shape[0], shape[0] * shape[1])
         self.ids = [self._local_id(d, shape[d], strides[d]) for d in range(3)]
         self.item = self.combine(0, zip(self.ids, strides, strict=True))
@@ -152,7 +155,7 @@ class Algebra:
         if isinstance(a, int):
             a, b = b, a
         if isinstance(b, Term):
-            return self.combine(0, ((a, 1), (b, 1)))
+            return self._with_multiple(a, b, 1)
         if isinstance(a, int):
             return a + b
         if not b:
@@ -161,8 +164,23 @@ class Algebra:
             return self._sum(a.data[0] + b, a.args, a.data[1])
         return self._sum(b, (a,), (1,))
 
+    def _plus_multiple(self, a: Value, b: Term, factor: int) -> Value:
+        constant = 0
+        args: tuple[Term, ...] = ()
+        coefficients: tuple[int, ...] = ()
+        if isinstance(a, int):
+            constant = a
+        elif a.op == "sum":
+            args, (constant, coefficients) = a.args, a.data
+        else:
+            args, coefficients = (a,), (1,)
+        if b.op == "sum" or (args and b.number <= args[-1].number):
+            return self.combine(0, ((a, 1), (b, factor)))
+        # The usual case: a new term goes at the end, and nothing has to be sorted.
+        return self._sum(constant, (*args, b), (*coefficients, factor))
+
     def sub(self, a: Value, b: Value) -> Value:
-        return self.add(a, -b) if isinstance(b, int) else self.combine(0, ((a, 1), (b, -1)))
+        return self.add(a, -b) if isinstance(b, int) else self._with_multiple(a, b, -1)
 
     def scale(self, a: Value, factor: int) -> Value:
         if isinstance(a, int) or not factor:
@@ -200,6 +218,8 @@ class Algebra:
 
     def _multiples(self, a: Value, divisor: int) -> tuple[Value, Value]:
         """q and r with a == divisor * q + r, where r keeps the terms that do not divide."""
+        if isinstance(a, Term) and a.op != "sum" and divisor > 1:
+            return 0, a
         constant, terms = linear(a)
         whole, rest = [], []
         for term, coefficient in terms:
@@ -228,7 +248,7 @@ class Algebra:
         if lo // b == hi // b:
             return self.add(a, -(lo // b) * b)
         constant, terms = linear(a)
-        unwrapped = [(t.args[0] if _wraps_by_multiple(t, b) else t, c) for t, c in terms]
+        unwrapped = [(t.args[0] if _wraps_by_multiple(t, b) else t, c) for t, c in terms if c % b]
         _, rest = self._multiples(self.combine(constant, unwrapped), b)
         lo, hi = bounds(rest)
         if lo // b == hi // b:
@@ -238,7 +258,7 @@ class Algebra:
             return self.scale(self.mod(self.floordiv(rest, common), b // common), common)
         return self._make("mod", (rest, b), (0, b - 1))
 
-    def bitwise(self, op: str, a: Value, b: Value) -> Value:
+    def _bitwise(self, op: str, a: Value, b: Value) -> Value:
         """`and`, `or` or `xor`, in two's complement of unbounded width."""
         if isinstance(a, int):
             a, b = b, a
@@ -288,7 +308,7 @@ class Algebra:
         (a_lo, a_hi), (b_lo, b_hi) = bounds(a), bounds(b)
         return self._make(op, _ordered(a, b), (pick(a_lo, b_lo), pick(a_hi, b_hi)))
 
-    def negate(self, truth: Value) -> Value:
+    def _negate(self, truth: Value) -> Value:
         return self.add(self.scale(truth, -1), 1)
 
     def not_negative(self, a: Value) -> Value:

@@ -48,6 +48,29 @@ def replayed(faults: Sequence[Fault], runs: Runs) -> tuple[list[Fault], list[Fau
     return [standing[f] for f in faults if f in standing], [f for f in faults if f not in standing]
 
 
+def are_shown_again(faults: Sequence[Fault], runs: Runs) -> bool:
+    """Whether the runs that showed these faults with another group size do so with this one."""
+    launch = runs.trace.launch
+    batches: dict[str, tuple[Inputs, list[Fault]]] = {}
+    for fault in faults:
+        witness = fault.witness
+        # A count that filled the other size's groups may end inside one of these.
+        is_usual = witness.condition or not any(n % launch.items for n in witness.values.values())
+        if fault.replay is None or not is_usual:
+            return False
+        inputs = replace(
+            fault.replay.inputs, local_size=launch.local_size, local_bytes=launch.local_args
+        )
+        batches.setdefault(repr(inputs), (inputs, []))[1].append(fault)
+    for inputs, batch in batches.values():
+        if not runs.meets_assumptions(inputs):
+            return False
+        run = _run(runs, inputs, batch)
+        if not all(sign_of(fault, run) for fault in batch):
+            return False
+    return True
+
+
 def _run(runs: Runs, inputs: Inputs, faults: list[Fault]) -> Run:
     def shows_all(run: Run) -> bool:
         return all(sign_of(fault, run) for fault in faults)
