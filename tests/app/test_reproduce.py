@@ -37,6 +37,15 @@ def test_oclgrind_shows_the_finding(cli, write, body, said):
 
 
 @needs_oclgrind
+def test_a_kernel_with_images_is_shown_too(cli, write):
+    body = "a[x] = read_imageui(in, how, (int2)(x, 0)).x; write_imagei(out, x, (int4)(a[31 - x]));"
+    images = "__read_only image2d_t in, sampler_t how, write_only image1d_buffer_t out"
+    write("k.cl", kernel(body).replace("global float4 *g", images))
+    text = judged(cli("reproduce", "k.cl:4", "-o", "out"))
+    assert "data race" in text and body in text
+
+
+@needs_oclgrind
 def test_a_header_needs_its_program(cli, write):
     write("inc/flip.h", f"#pragma once\n#ifdef NEVER\n#include <absent.h>\n#endif\n{HELPER}")
     write("k.cl", caller("k", "flip.h"))

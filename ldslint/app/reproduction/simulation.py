@@ -26,6 +26,8 @@ from ldslint.runner.values import dtype_of, to_bytes
 MARK = "written by `ldslint reproduce`"
 _MOST_SPELLED = 1 << 22  # bytes of a buffer; a longer one just counts up
 _LONGEST = 1 << 30
+_IMAGE_KINDS = "1d", "1d_array", "1d_buffer", "2d", "2d_array", "3d"
+_IMAGE_SIDE = 64
 _NAMES = {"i1": "char", "i2": "short", "i4": "int", "i8": "long", "f4": "float", "f8": "double"}
 
 
@@ -44,6 +46,7 @@ def reproduction_of(
         script += ["", f"# {parameter.name}", _argument(parameter, value, run)]
     program = [f"// This file was {MARK}, to show a {rule_of(fault).name}."]
     program += [*_macros(analysis, kernel, run.inputs), *_one_group(run.inputs)]
+    program += _images_as_numbers() if any(map(_is_image, function.parameters)) else ()
     program += ["#pragma clang optimize off", program_of(analysis).preprocessed.flattened]
     text = re.sub(r"\n\s*\n(?:\s*\n)+", "\n\n", "\n".join(program).replace(FILLER, ""))
     check = "--uninitialized" if fault.kind == UNSTORED else "--data-races"
@@ -77,6 +80,26 @@ def _one_group(inputs: Inputs) -> Iterator[str]:
         yield "#define get_global_size(d) (get_num_groups(d) * get_local_size(d))"
 
 
+def _is_image(parameter: ir.Variable) -> bool:
+    of = parameter.type
+    return isinstance(of, types.Opaque) and of.name.startswith(("image", "sampler"))
+
+
+def _images_as_numbers() -> Iterator[str]:
+    """`oclgrind-kernel` cannot pass an image, so each work-item reads a value of its own."""
+    yield from (f"#define image{kind}_t uint" for kind in _IMAGE_KINDS)
+    yield "#define sampler_t uint"
+    for access in ("read_only", "write_only", "read_write"):
+        yield from (f"#define {prefix}{access}" for prefix in ("", "__"))
+    value = "1 + (get_local_id(0) + 7 * get_local_id(1)) % 63"
+    for suffix, pixel in ("f", "float"), ("h", "half"), ("i", "int"), ("ui", "uint"):
+        yield f"#define read_image{suffix}(...) (__VA_ARGS__, ({pixel}4)(({pixel})({value})))"
+        yield f"#define write_image{suffix}(...) ((void)(__VA_ARGS__))"
+    for extent in ("width", "height", "depth", "array_size"):
+        yield f"#define get_image_{extent}(image) {_IMAGE_SIDE}"
+    yield f"#define get_image_dim(image) ((int2)({_IMAGE_SIDE}))"
+
+
 def _argument(parameter: ir.Variable, value: Array, run: Run) -> str:
     of = parameter.type
     store = next((each for each in run.stores if each.variable is parameter), None)
@@ -85,6 +108,8 @@ def _argument(parameter: ir.Variable, value: Array, run: Run) -> str:
         return f"<size={store.size or max(store.extent, PAGE)} char>"
     if isinstance(store, Buffer):
         return _buffer(store)
+    if _is_image(parameter):
+        return "<size=4 uint>\n0"
     if isinstance(of, types.Opaque) and not of.guessed:
         raise UsageError(
             f"`{parameter.name}` is an `{of.name}`, which `oclgrind-kernel` cannot pass"
