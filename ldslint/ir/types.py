@@ -93,6 +93,7 @@ class Field(NamedTuple):
     offset: int
     align: int
     volatile: bool = False
+    is_alternative: bool = False  # it lies in a member of a union, and not in the first
 
 
 @dataclass(eq=False)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -87,9 +88,10 @@ class Flow:
         for name, label in self._labels.items():
             if name not in self._passed:
                 raise CodeError(f"there is no label `{name}`", label.extent.span)
+        whole = block_of(body.extent, [body, end])
         if self._labels or self._has_cases:
-            _refuse_jumps_into_loops(body)
-        return block_of(body.extent, [body, end])
+            _refuse_stray_jumps(whole)
+        return whole
 
     @contextmanager
     def in_loop(self, here: ir.Extent) -> Iterator[LoopEnds]:
@@ -141,14 +143,19 @@ class Flow:
         return block_of(extent, body)
 
 
-def _refuse_jumps_into_loops(body: ir.Block) -> None:
+def _refuse_stray_jumps(body: ir.Block) -> None:
+    """A run follows a jump only forwards, to a label that lies in no further loop."""
     around: dict[Node, tuple[ir.Loop, ...]] = {body: ()}  # the loops that each node lies in
-    jumps = []
+    waiting: dict[ir.Label, list[ir.Jump]] = defaultdict(list)
     for node in walk(body):
         loops = (*around[node], node) if isinstance(node, ir.Loop) else around[node]
         around |= dict.fromkeys(children(node), loops)
-        jumps += [node] if isinstance(node, ir.Jump) else []
-    for jump in jumps:
-        if not set(around[jump]).issuperset(around.get(jump.target, ())):
-            message = "a jump into a loop is not supported"
-            raise CodeError(message, jump.target.extent.span, is_syntax=False)
+        if isinstance(node, ir.Jump) and all(node.target is not loop.end for loop in loops):
+            waiting[node.target].append(node)
+        elif isinstance(node, ir.Label):
+            if any(around[jump][: len(loops)] != loops for jump in waiting.pop(node, ())):
+                message = "a jump into a loop is not supported"
+                raise CodeError(message, node.extent.span, is_syntax=False)
+    for jump, *_ in waiting.values():
+        message = "a jump back into a block is not supported"
+        raise CodeError(message, jump.extent.span, is_syntax=False)

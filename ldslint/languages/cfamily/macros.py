@@ -194,6 +194,9 @@ class Expander:
 
     def _pragma(self, use: MacroUse, argument: list[Token]) -> list[Token]:
         text = "".join(token.text.strip('"') for token in self.expand(argument))
+        if text.lstrip().startswith("pop_macro"):
+            message = "`pop_macro` is supported only after `#pragma`"
+            self._faults.append(CodeError(message, use.span, is_syntax=False))
         if not text.lstrip().startswith("pack"):
             return []
         self.has_pragmas = True

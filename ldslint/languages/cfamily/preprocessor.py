@@ -99,7 +99,8 @@ class _Preprocessor:
         self._scanners: dict[SourceFile, Scanner] = {}
         self._only_once: set[str] = set()  # real paths
         self._pushed: dict[str, list[Macro | None]] = {}
-        self._packs: list[int | None] = [None]  # the stack of `#pragma pack`
+        self._pack: int | None = None  # the largest alignment that `#pragma pack` allows
+        self._pushed_packs: list[tuple[str | None, int | None]] = []  # each with its label
         self._depth = self._includes = 0
         self._supposed: dict[str, int | None] = {}  # that the source has left as they were
 
@@ -179,13 +180,13 @@ class _Preprocessor:
     def _keep_around_pragmas(self, tokens: list[Token]) -> None:
         for token in tokens:
             if token.text.startswith(PRAGMA):
-                self._pragma(token, [each.text for each in tokenize(token.text)[2:]])
+                self._pragma(token, tokenize(token.text)[2:])
             else:
                 self._keep([token])
 
     def _keep(self, tokens: list[Token]) -> None:
         self.result.tokens += tokens
-        if pack := self._packs[-1]:
+        if pack := self._pack:
             self.result.packing |= {token: pack for token in tokens if token.text == "{"}
 
     def _guarded_directive(self, line: list[Token], open_ifs: list[Conditional]) -> None:
@@ -214,7 +215,7 @@ class _Preprocessor:
         elif name == "error":
             self.result.errors_reached.append(span_of(line))
         elif name == "pragma":
-            self._pragma(word, [token.text for token in rest])
+            self._pragma(word, rest)
         elif name not in ("define", "undef", "include"):
             raise CodeError(f"`#{name}` is no directive", word.span)
         elif not rest:
@@ -228,8 +229,8 @@ class _Preprocessor:
         else:
             self._include(rest)
 
-    def _pragma(self, word: Token, texts: list[str]) -> None:
-        match texts:
+    def _pragma(self, word: Token, tokens: list[Token]) -> None:
+        match [token.text for token in tokens]:
             case ["once", *_]:
                 self._only_once.add(os.path.realpath(word.source.name))
             case ["push_macro", "(", quoted, ")"]:
@@ -238,16 +239,19 @@ class _Preprocessor:
                 self._macros.pop(quoted.strip('"'), None)
                 if macro := self._pushed[quoted].pop():
                     self._macros[macro.name] = macro
-            case ["pack", "(", *arguments, ")"]:
-                self._pack(arguments)
+            case ["pack", "(", *_, ")"]:
+                self._set_pack([token.text for token in self._expander.expand(tokens[2:-1])])
 
-    def _pack(self, arguments: list[str]) -> None:
+    def _set_pack(self, arguments: list[str]) -> None:
+        label, pushed = next(filter(is_name, arguments[1:]), None), self._pushed_packs
         if "push" in arguments:
-            self._packs.append(self._packs[-1])
-        elif "pop" in arguments and len(self._packs) > 1:
-            self._packs.pop()
-        if not arguments or arguments[-1] in ("1", "2", "4", "8", "16"):
-            self._packs[-1] = int(arguments[-1]) if arguments else None
+            pushed.append((label, self._pack))
+        elif "pop" in arguments:
+            if found := [n for n, (name, _) in enumerate(pushed) if label in (None, name)]:
+                self._pack = pushed[found[-1]][1]
+                del pushed[found[-1] :]
+        if not arguments or arguments[-1] in ("0", "1", "2", "4", "8", "16"):
+            self._pack = int(arguments[-1]) if arguments else None
 
     def _continue_if(self, word: Token, rest: list[Token], open_ifs: list[Conditional]) -> None:
         if not open_ifs or (open_ifs[-1].has_else and word.text != "endif"):

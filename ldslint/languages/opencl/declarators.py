@@ -188,19 +188,29 @@ class Declarators:
         self, struct: types.Struct, node: c_ast.Decl, is_packed: bool, most: int | None
     ) -> None:
         """`most` is the largest alignment that `#pragma pack` allows."""
+        if node.bitsize is not None:  # Its neighbours share its bytes, so a store rewrites them.
+            span = self._lower(node.bitsize).extent.span
+            raise CodeError("bit-fields are not supported", span, is_syntax=False)
         member = self.type_of(node)
+        is_anonymous = isinstance(node.type, c_ast.Struct | c_ast.Union) and not node.type.name
+        if not (node.name or is_anonymous):
+            return  # It only declares a tag.
         self._scope.note_size_of(member.type)
         is_packed = is_packed or _has_packed(self._own_attributes(node))
         align = max(1 if is_packed else _align_of(member), self.stated_alignment(node) or 1)
         align = min(align, most or align)
         offset = 0 if struct.is_union else round_up(struct.size, align)
+        is_alternative = struct.is_union and bool(struct.fields)
         if node.name:
             struct.fields[node.name] = types.Field(
-                node.name, member.type, offset, align, member.volatile
+                node.name, member.type, offset, align, member.volatile, is_alternative
             )
         elif isinstance(member.type, types.Struct):
             for inner in member.type.fields.values():
-                struct.fields[inner.name] = inner._replace(offset=offset + inner.offset)
+                struct.fields[inner.name] = inner._replace(
+                    offset=offset + inner.offset,
+                    is_alternative=is_alternative or inner.is_alternative,
+                )
         struct.size = max(struct.size, offset + member.type.size)
         struct.align = max(struct.align, align)
 

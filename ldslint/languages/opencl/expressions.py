@@ -100,8 +100,8 @@ class Expressions:
         value = symbol if isinstance(symbol, int) else scope.dialect.constants.get(node.name)
         if value is not None:
             is_truth = symbol is None and node.name in ("true", "false")
-            wide = types.INT if abs(value) <= types.INT.highest else types.LONG
-            return ir.Literal(types.BOOL if is_truth else wide, extent, value)
+            fitting = (of for of in (types.INT, types.UINT) if of.lowest <= value <= of.highest)
+            return ir.Literal(types.BOOL if is_truth else next(fitting, types.LONG), extent, value)
         if of := scope.dialect.opaque_constant(node.name):
             return ir.Literal(of, extent, node.name)
         scope.program.guesses.note(node.name, "value", extent.span)
@@ -112,6 +112,8 @@ class Expressions:
         extent = self._suffixed(base.extent)
         if isinstance(index.type, Pointer):
             base, index = index, base
+        if isinstance(index.type, types.Struct | Vector):
+            raise CodeError("an index must be an integer", index.extent.span)
         if isinstance(base.type, Vector):
             known = fold(index)
             if known is not None and 0 <= known < base.type.count:
@@ -262,6 +264,11 @@ class Expressions:
             return base and self._select(base, operand.field.name, extent)
         if not isinstance(operand, c_ast.ExprList):
             return None
+        # The parser drops brackets, but `(int2)((a, b))` has one operand: a comma expression.
+        chunk, whole = self.scope.chunk, self._two_brackets(start)
+        inner = chunk.partner.get(whole.last, whole.last) + 1
+        if chunk.texts[inner] == "(" and chunk.partner.get(inner) == whole.last - 1:
+            return None
         values = [self.value(item) for item in operand.exprs]
         parts, offset, element = [], 0, types.scalar_of(of)
         for value in values:
@@ -284,7 +291,12 @@ class Expressions:
             return self._offset_of(node)
         arguments = [self.value(item) for item in (node.args.exprs if node.args else ())]
         extent = self._suffixed(scope.at(node.name))
-        if function := calls.best_overload(scope.program.functions(name), arguments):
+        functions = self._own_functions(name, arguments)
+        if len(functions) > 1:
+            meaning = Unmodelled(f"it is not known which overload of `{name}` this call means")
+            return ir.Builtin(types.UNKNOWN, extent, name, meaning, arguments)
+        if functions:
+            (function,) = functions
             pairs = zip(arguments, function.parameters, strict=True)
             arguments = [self.convert(value, parameter.type) for value, parameter in pairs]
             return ir.Call(function.result.type, extent, function, arguments)
@@ -299,6 +311,15 @@ class Expressions:
         if entry["result"] == "common":
             arguments = [self.convert(value, of) for value in arguments]
         return ir.Builtin(of, extent, name, meaning_of(entry, arguments, scope.dialect), arguments)
+
+    def _own_functions(self, name: str, arguments: list[ir.Expr]) -> list[ir.Function]:
+        """Those of the program's functions that a call may mean."""
+        program = self.scope.program
+        found = calls.best_overloads(program.functions(name), arguments)
+        if not (found and program.syntax.is_overloaded(name)):
+            return found[:1]
+        is_builtin = program.dialect.function(name) is not None
+        return [] if calls.yields_to_another(found[0], arguments, is_builtin=is_builtin) else found
 
     def _offset_of(self, node: c_ast.FuncCall) -> ir.Expr:
         type_name, designator = node.args.exprs

@@ -37,12 +37,14 @@ class _Cursor:
         return _Cursor(of, self.offset) if at == 0 else None
 
     def advance(self, count: int = 1) -> None:
-        filled = self.member()
-        self.position += count
-        if filled and isinstance(self.type, types.Struct):
-            # Only the first member of a union takes a value, be the union named or anonymous.
-            end = filled.offset + filled.type.size
-            while (following := self.member()) and following.offset < end:
+        at, self.position = self.position, self.position + count
+        if isinstance(self.type, types.Struct):
+            # Only one member of a union takes a value, be the union named or anonymous.
+            filled, *rest = list(self.type.fields.values())[at:]
+            for field in rest:
+                is_rival = field.is_alternative and not filled.is_alternative
+                if not is_rival and field.offset >= filled.offset + filled.type.size:
+                    break
                 self.position += 1
 
 
@@ -50,25 +52,25 @@ def initializer(lower: Expressions, node: Any, of: Type) -> ir.Expr:
     """The value that `node` gives an object. For an array with no size, its type has one."""
     if not isinstance(node, c_ast.InitList):
         value = lower.value(node)
-        if isinstance(of, types.Array) and isinstance(value, ir.Literal):
-            of = types.Array(of.element, of.count or string_size(str(value.value)))
-        return lower.convert(value, of)
+        return lower.convert(value, _filled_by_string(of, value) or of)
     parts: list[tuple[int, ir.Expr]] = []
     _fill(lower, node, _Cursor(of, 0), parts)
     if isinstance(of, types.Array) and not of.count and of.element.size:
         end = max((offset + value.type.size for offset, value in parts), default=0)
         of = types.Array(of.element, divide_up(end, of.element.size))
-    if isinstance(of, types.Integer | types.Real | types.Pointer) and parts:
-        return parts[0][1]
+    if isinstance(of, types.Integer | types.Real | types.Pointer):
+        zero = ir.Literal(types.INT, lower.scope.at(node), 0)
+        return parts[0][1] if parts else lower.convert(zero, of)
     return ir.Compose(of, lower.scope.at(node), parts)
 
 
 def _fill(lower: Expressions, node: Any, whole: _Cursor, parts: list[tuple[int, ir.Expr]]) -> None:
-    path = [whole]
+    path, is_designated = [whole], False
     for entry in node.exprs:
         item = entry
         if isinstance(entry, c_ast.NamedInitializer):
             path, item = _designated(lower, whole, entry.name), entry.expr
+            is_designated = True
         while len(path) > 1 and path[-1].member() is None:
             path.pop()
             path[-1].advance()
@@ -80,6 +82,11 @@ def _fill(lower: Expressions, node: Any, whole: _Cursor, parts: list[tuple[int, 
         if member is None:
             continue
         if isinstance(item, c_ast.InitList):
+            if is_designated:  # Braces fill the whole member, whatever it was given before.
+                own = range(member.offset, member.offset + member.type.size)
+                parts[:] = (part for part in parts if part[0] not in own)
+            if not item.exprs:  # It is all zero, but counts towards an array's length.
+                parts.append((member.offset, initializer(lower, item, member.type)))
             _fill(lower, item, member, parts)
             path[-1].advance()
             continue
@@ -87,7 +94,10 @@ def _fill(lower: Expressions, node: Any, whole: _Cursor, parts: list[tuple[int, 
         while _holds_more(member.type, value.type) and (inner := member.member()):
             path.append(member)
             member = inner
-        if isinstance(path[-1].type, types.Vector) and isinstance(value.type, types.Vector):
+        if characters := _filled_by_string(path[-1].type, value):
+            parts.append((path[-1].offset, lower.convert(value, characters)))
+            path[-1].advance(characters.count)
+        elif isinstance(path[-1].type, types.Vector) and isinstance(value.type, types.Vector):
             parts.append((member.offset, value))
             path[-1].advance(value.type.count)
         else:
@@ -95,9 +105,17 @@ def _fill(lower: Expressions, node: Any, whole: _Cursor, parts: list[tuple[int, 
             path[-1].advance()
 
 
+def _filled_by_string(of: Type, value: ir.Expr) -> types.Array | None:
+    """The array with its size, if it is one of characters and the value is a string."""
+    text = str(value.value) if isinstance(value, ir.Literal) else ""
+    if text.startswith('"') and isinstance(of, types.Array):
+        if not isinstance(of.element, types.Pointer):
+            return types.Array(of.element, of.count or string_size(text))
+    return None
+
+
 def _holds_more(member: Type, value: Type) -> bool:
-    is_struct = isinstance(member, types.Struct) and not isinstance(value, types.Struct)
-    return is_struct or isinstance(member, types.Array)
+    return isinstance(member, types.Struct | types.Array) and member is not value
 
 
 def _designated(lower: Expressions, whole: _Cursor, designators: list[Any]) -> list[_Cursor]:

@@ -55,8 +55,9 @@ def excuse_for(fault: CodeError, chunk: Chunk, holes: list[Hole], roles: Roles) 
     if names:
         return f"{fault.message}, perhaps because `{names[0]}` is undefined"
     pairs = {texts[at - 1] + texts[at] for at in line}
-    if pairs & _UNSUPPORTED or {"case", "..."} <= {texts[at] for at in line}:
-        return "blocks, case ranges and digraphs are not supported"
+    words = {texts[at] for at in line}
+    if pairs & _UNSUPPORTED or ("..." in words and words & {"case", "["}):
+        return "blocks, ranges of cases or elements, and digraphs are not supported"
     return None
 
 

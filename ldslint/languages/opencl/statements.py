@@ -143,11 +143,18 @@ class Statements:
         return block_of(extent, [*start, loop])
 
     def _switch(self, node: c_ast.Switch) -> ir.Block:
-        value, binary = self.expressions.value(node.cond), self.expressions.binary
+        expressions = self.expressions
+        value = expressions.value(node.cond)
+
+        def equal(subject: ir.Expr, case: ir.Expr) -> ir.Expr:
+            if isinstance(subject.type, types.Integer):  # Even a wider label takes its type.
+                case = expressions.convert(case, types.promoted(subject.type))
+            return expressions.binary("==", subject, case, case.extent)
+
         with self._flow.in_switch(self._scope.at(node)) as ends:
             body = self._block(node.stmt)
         extent = self._scope.extent(index_of(node), extent_of(body).last)
-        return ends.switch(extent, value, body, lambda a, b: binary("==", a, b, b.extent))
+        return ends.switch(extent, value, body, equal)
 
     def _case(self, node: Any) -> list[ir.Stmt]:
         value = self.expressions.value(node.expr) if isinstance(node, c_ast.Case) else None

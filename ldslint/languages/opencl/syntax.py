@@ -57,6 +57,10 @@ class Syntax:
         others = (other for other in self.outline.chunks if other.declares != chunk.declares)
         return any(name in other.called for other in others for name in chunk.declares)
 
+    def is_overloaded(self, name: str) -> bool:
+        headers = (chunk.texts[: chunk.body] for chunk in self.outline.by_name.get(name, ()))
+        return any(text.strip("_") == "overloadable" for header in headers for text in header)
+
     def names_group(self, root: Chunk) -> bool:
         """Whether it can reach local memory, a barrier or a collective function."""
         return any(self._effects_of(chunk).uses_group for chunk in self.outline.reach(root))

@@ -33,7 +33,7 @@ def member(
     for field in path:
         if field.is_bits or not isinstance(base.type, Struct):
             raise Unsupported("bit fields and virtual bases are not supported")
-        name, of, offset, align, is_volatile = base.type.fields[name_of(record, field)]
+        name, of, offset, align, is_volatile, _ = base.type.fields[name_of(record, field)]
         space, volatile = home_of(base)
         base = ir.Member(
             of, extent, space, volatile or is_volatile, base, name, offset, align=align
