@@ -6,8 +6,10 @@ from heapq import merge
 from ldslint.costs.addresses import Base, split_address
 from ldslint.engine.footprints import pieces
 from ldslint.engine.terms.guards import Guard
-from ldslint.engine.trace import Access, Region, Trace
+from ldslint.engine.trace import Access, Event, LoopRun, Region, Trace
 from ldslint.hardware.description import Target
+
+USUAL_UNROLLING = 4  # the iterations that a compiler joins into one round of a long loop
 
 
 @dataclass(eq=False, slots=True, repr=False)
@@ -42,14 +44,21 @@ class _Window:
 
 
 def batches_of(trace: Trace, target: Target) -> list[Batch]:
-    batches = []
+    batches: list[Batch] = []
     windows: dict[Region, _Window] = {}
+    rounds: list[tuple[LoopRun, int | None]] = []
     for event in merge(trace.accesses, trace.syncs, key=lambda event: event.index):
-        if not isinstance(event, Access):
+        before, rounds = rounds, _rounds_of(event)
+        if not isinstance(event, Access) or rounds != before:
             windows.clear()
-        elif not event.is_echo and (batch := _place(event, target, windows)):
-            batches.append(batch)
+        if isinstance(event, Access) and not event.is_echo:
+            batches += filter(None, [_place(event, target, windows)])
     return batches
+
+
+def _rounds_of(event: Event) -> list[tuple[LoopRun, int | None]]:
+    """Of the loops that keep their loads, once the compiler has unrolled them."""
+    return [(run, n and n // USUAL_UNROLLING) for run, n in event.loops if run.node.keeps_loads]
 
 
 def _place(access: Access, target: Target, windows: dict[Region, _Window]) -> Batch | None:

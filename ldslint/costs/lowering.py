@@ -5,7 +5,8 @@ from math import gcd
 from typing import NamedTuple
 
 from ldslint.costs.addresses import Base
-from ldslint.costs.batches import Batch, batches_of
+from ldslint.costs.batches import USUAL_UNROLLING, Batch, batches_of
+from ldslint.engine.terms.term import leaves
 from ldslint.engine.trace import Access, LoopRun, Site, Trace
 from ldslint.hardware.description import Target
 from ldslint.ir.types import Vector, element_of, scalar_of
@@ -17,7 +18,7 @@ class Instruction(NamedTuple):
     base: Base
     offset: int
     width: int
-    period: int = 1  # it serves this many iterations of the innermost loop
+    period: int = 1  # it serves this many iterations of the innermost general loop
 
 
 def lower(trace: Trace, target: Target) -> list[Instruction]:
@@ -29,8 +30,31 @@ def lower(trace: Trace, target: Target) -> list[Instruction]:
             pieces = _combined(pieces, _alignment(first.site, batch.base, target))
         instructions += pieces
     if target.merges_neighbours:
-        return _across_iterations(instructions, trace, target)
+        return _once_a_round(_across_iterations(instructions, trace, target), trace)
     return instructions
+
+
+def _once_a_round(instructions: list[Instruction], trace: Trace) -> list[Instruction]:
+    """A load that a loop keeps, though nothing in the loop changes it, serves a whole round."""
+    if not any(run.node.keeps_loads for each in trace.accesses for run, _ in each.loops):
+        return instructions
+    stores = (each for each in trace.accesses if each.site.op != "load")
+    changing = {run for event in (*trace.syncs, *stores) for run in event.general_loops}
+
+    def is_kept(access: Access) -> bool:
+        return not access.volatile and any(
+            run.node.keeps_loads
+            and run not in changing
+            and run.counter not in leaves(access.address)
+            for run in access.general_loops[-1:]
+        )
+
+    return [
+        each._replace(period=USUAL_UNROLLING)
+        if each.op == "load" and is_kept(each.access)
+        else each
+        for each in instructions
+    ]
 
 
 def element_count(site: Site) -> int:

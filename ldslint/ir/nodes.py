@@ -225,6 +225,7 @@ class Loop(Stmt):
     body: Block
     end: Label
     test: Expr | None
+    keeps_loads: bool = False  # the compiler moves no load out of it, nor unrolls all of it
 
 
 class Model(NamedTuple):

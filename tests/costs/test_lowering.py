@@ -1,5 +1,6 @@
 """Which instructions a source access becomes."""
 
+import json
 import re
 from collections import Counter
 
@@ -95,3 +96,25 @@ def test_what_compilers_merge_and_drop(cli, target, body, instructions, degree):
     counts = [site["instructions"] for site in sites]
     assert (None if None in counts else sum(counts)) == instructions
     assert max(site["degree"] for site in sites) == degree
+
+
+@pytest.mark.parametrize(
+    ("use", "rounds", "loads"),
+    [
+        ("sum += x;", 16, 1),
+        ('asm volatile("mad.lo.s32 %0, %1, %1, %0;" : "+r"(sum) : "r"(x));', 16, 4),
+        ('asm volatile("mad.lo.s32 %0, %1, %1, %0;" : "+r"(sum) : "r"(x));', 4003, 1001),
+    ],
+)
+def test_a_load_stays_in_a_loop_with_assembly(cli, write, use, rounds, loads):
+    source = f"""__global__ void k(int *out, int n) {{
+        __shared__ int s[32];
+        int sum = 0;
+        for (int t = 0; t < n; t++) {{ int x = s[threadIdx.x]; {use} }}
+        out[threadIdx.x] = sum;
+    }}"""
+    options = "--local-size", "32", "--arg", f"n={rounds}", "--output-format", "json"
+    (explained_kernel,) = json.loads(cli("explain", write("k.cu", source), *options).stdout)[
+        "kernels"
+    ]
+    assert [site["instructions"] for site in explained_kernel["sites"]] == [loads]

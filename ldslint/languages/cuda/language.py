@@ -42,6 +42,7 @@ _WORDS = Words(
         ("local(?=[ -](?:memory|access|byte|object))", "shared"),
         ("local(?= race)", "shared-memory"),
         ("private(?= variable)", "local"),
+        *((rf"\blid{number}\b", f"threadIdx.{axis}") for number, axis in enumerate("xyz")),
     ),
 )
 

@@ -30,6 +30,7 @@ class Summary(NamedTuple):
     weight: int
     uses_group: bool  # shared memory or a barrier
     is_unclear: bool  # something in it is not known to be harmless
+    has_assembly: bool
 
 
 class Functions:
@@ -59,8 +60,16 @@ class Functions:
             uses_group |= any(map(self.dialect.assembly_uses_group, assembly))
             is_unclear = not {"", "undefined"}.isdisjoint(meanings) or any(map(_is_unclear, nodes))
             is_unclear |= not all(map(self.dialect.knows_assembly, assembly))
-            self._summaries[root] = Summary(len(nodes), uses_group, is_unclear)
+            self._summaries[root] = Summary(len(nodes), uses_group, is_unclear, bool(assembly))
         return self._summaries[root]
+
+    def reaches_assembly(self, statement: tree.Node) -> bool:
+        """A compiler takes assembly to change any memory."""
+        return any(
+            node.kind == "assembly"
+            or (isinstance(node.target, tree.Function) and self.summary(node.target).has_assembly)
+            for node in statement.walk()
+        )
 
     def function(self, given: tree.Function, site: ir.Extent, caller: str | None) -> ir.Function:
         """One of the prelude is lowered anew for each call, whose place all its nodes get."""

@@ -202,6 +202,8 @@ class Statements:
             check = None if test.kind == "nothing" else self._test(test)
             steps = self._statement(step) if step else []
             loop = ends.loop(extent, check, steps, self._block(body), tests_last=tests_last)
+        has_fixed_end = any(side.value is not None for side in test.children)
+        loop.keeps_loads = not has_fixed_end and self._scope.functions.reaches_assembly(body)
         block = block_of(extent, [*first, loop])
         block.variables += temporaries
         return block
