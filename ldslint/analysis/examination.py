@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ldslint import ir
 from ldslint.analysis.scenario import Scenario
@@ -33,7 +33,11 @@ def examined(study: Study, scenario: Scenario) -> Findings:
     trace, runs = study.trace(scenario), cache(partial(study.runs, scenario))
     found = _replayed(study.prove(trace, seekers=study.seekers), runs)
     if found.verdict == "undecided" and trace.has_open_tree:
-        found = _by_cases(study, scenario, found)
+        # A tree has few levels, whatever its length, so each can be spelled out and proved.
+        found = _tried_again(study, scenario, found, unrolls_trees=True)
+    if found.verdict == "undecided" and _rests_on_local_data(found):
+        # A load that yields what was stored is no longer known to agree with other loads.
+        found = _tried_again(study, scenario, found, forwards=False)
     if found.proof:
         found = _with_steady_inputs(study, scenario, found)
     return _searched(found, trace, runs)
@@ -77,15 +81,26 @@ def _searched(found: Findings, trace: Trace, runs: Callable[[], Runs]) -> Findin
     return with_search(found, runs(), leads, counts)
 
 
-def _by_cases(study: Study, scenario: Scenario, found: Findings) -> Findings:
-    """A tree has few levels, whatever its length, so each can be spelled out and proved."""
+def _rests_on_local_data(found: Findings) -> bool:
+    """Whether each doubt is about a store that a value in local memory has to allow."""
+
+    def is_tested(event: object) -> bool:
+        if not isinstance(event, Access) or event.site.op != "store":
+            return False
+        return any(each.kinds & LOCAL_DATA for each in event.guard.conditions)
+
+    return bool(found.doubts) and all(any(map(is_tested, each.events)) for each in found.doubts)
+
+
+def _tried_again(study: Study, scenario: Scenario, found: Findings, **changes: Any) -> Findings:
+    """Seeks a proof with `changes` to the options of the engine."""
     trace = study.trace(scenario)
     events = (event for doubt in found.doubts for event in doubt.events)
     places = [kinds_of(event.address) for event in events if isinstance(event, Access)]
     is_hopeless = trace.gaps or any(kinds & (DATA | LOCAL_DATA) for kinds in places)
     if study.is_spent or is_hopeless or len(trace.accesses) > _MOST_ACCESSES:
         return found
-    again = study.prove(study.run(scenario, unrolls_trees=True), seeks_faults=False)
+    again = study.prove(study.run(scenario, **changes), seeks_faults=False)
     if not again.proof:
         return found
     other_limits = tuple(each for each in found.cut_short if each not in found.doubts)

@@ -16,6 +16,7 @@ from ldslint.engine.terms.lanes import lanes_of
 from ldslint.engine.terms.term import (
     DATA,
     LOCAL_DATA,
+    UNPACED,
     Lanes,
     Term,
     Value,
@@ -298,7 +299,7 @@ class Query:
             name = f"(mod {mirrored} {term.hi + 1})" if pin is None else smt.number(pin)
         else:
             name = self.declare(term.lo, term.hi)
-        if term.op == "load" and not term.kinds & LOCAL_DATA:
+        if term.op == "load":
             self._read_consistently(name, term, party)
         if term.op == "mul" and term.depth <= _DEEPEST and len(self.products) < _MOST_PRODUCTS:
             product = smt.Product(name, *(self.value(arg, party) for arg in term.args))
@@ -307,10 +308,15 @@ class Query:
         return name
 
     def _read_consistently(self, name: str, load: Term, party: Party) -> None:
-        """Equal addresses hold equal values."""
+        """Equal addresses hold equal values, until the next store."""
         known, shared, rest = self.trace.algebra.split(load.args[0])
         address, base = (load.args[0], 0) if self.realism else (known, shared)
-        if (self.realism or (rest == 0 and load.varying)) and load.data.kind == DATA:
+        if load.data.kind & (LOCAL_DATA | UNPACED) == LOCAL_DATA:
+            matters = not self.realism and rest == 0
+        else:
+            is_input = load.data.kind == DATA and not load.kinds & LOCAL_DATA
+            matters = is_input and bool(self.realism or (rest == 0 and load.varying))
+        if matters:
             key = "memory", (load.data, base, load.lo, load.hi), None
             if key not in self._names:
                 self._names[key] = f"m{len(self.lines)}"
