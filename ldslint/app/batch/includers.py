@@ -16,6 +16,7 @@ from pathlib import Path, PurePath
 from ldslint.app.checker import FileResult
 from ldslint.app.config.project import Project
 from ldslint.app.languages import has_source_suffix, language_of
+from ldslint.base import limits
 from ldslint.base.diagnostics import Diagnostic
 from ldslint.base.paths import absolute, portable_path
 from ldslint.base.project import files_by_name, project_root
@@ -166,8 +167,16 @@ def _has_kernel(path: str) -> bool:
     """Or may have one. Most of a project's files are its host's, so this has to be quick."""
     if has_source_suffix(path):
         return True
-    text = _source(path).text
-    return "__kernel" in text or "kernel void" in text or "__global__" in text
+    try:
+        if not 0 < os.path.getsize(path) <= limits.FILE_BYTES:  # A pipe has no size either.
+            return False
+        with open(path, "rb", buffering=0) as file:
+            data = file.read()
+    except OSError:
+        return False
+    if b"\0" in data[:4]:  # UTF-16 or UTF-32
+        data = _source(path).text.encode()
+    return b"__kernel" in data or b"kernel void" in data or b"__global__" in data
 
 
 def _source(path: str) -> SourceFile:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
-from pathlib import PurePath
 
 from ldslint.base.source import FILLER, Mask, SourceFile
 from ldslint.languages.cfamily.tokens import COMMENT
@@ -20,6 +19,7 @@ from ldslint.languages.suffixes import (
     PYTHON_SUFFIXES,
     has_header_suffix,
     has_kernel_suffix,
+    suffix_of,
 )
 
 _KERNEL = re.compile(
@@ -34,7 +34,7 @@ _GROUP_CODE = re.compile(
 
 def programs_in(source: SourceFile) -> list[SourceFile]:
     """The file itself, unless it is host code, and each string in it that holds a kernel."""
-    suffix = PurePath(source.name).suffix.lower()
+    suffix = suffix_of(source.name)
     if suffix in PYTHON_SUFFIXES:
         return _programs(source, list(python_strings(source.text)), is_python=True)
     if source.mask is not None or is_wrapped(source.text):
