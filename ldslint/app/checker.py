@@ -161,7 +161,9 @@ class _Check(NamedTuple):
             fixed: dict[int, Diagnostic] = {}
             # The repeats have their own allowance, so that they cost no other finding its fix.
             for batch in filter(None, (shown, list(repeats.values()))):
-                attached = with_fixes(batch, by_variant, is_thorough=effort != "quick")
+                attached = with_fixes(
+                    batch, by_variant, is_thorough=effort != "quick", needs_one=effort == "next"
+                )
                 fixed |= zip(map(id, batch), attached, strict=True)
             return [fixed.get(id(each), each) for each in diagnostics]
         except Exception as error:

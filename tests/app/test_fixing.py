@@ -224,3 +224,29 @@ def test_a_read_only_file_is_fixed_only_for_a_user_who_may_write_it(cli, write):
     else:
         assert (outcome.exit_code, path.read_text()) == (2, RACY)
     assert path.stat().st_mode & 0o777 == 0o444
+
+
+def transposes(*names):
+    """A kernel with a conflict in each of these arrays."""
+    lines = [
+        *(f"local int {name}[16][16];\n{name}[y][x] = out[x];" for name in names),
+        BARRIER,
+        *(f"out[16 * y + x] += {name}[x][y];" for name in names),
+    ]
+    head = "// ldslint: local-size=16,16\nkernel void k(global int *out) {"
+    return "\n".join([head, "int x = get_local_id(0), y = get_local_id(1);", *lines, "}\n"])
+
+
+def test_a_fix_is_kept_though_other_conflicts_then_weigh_more(check, write):
+    write("k.cl", transposes("a", "b", "c"))
+    assert {d["severity"] for d in check("--min-share", 30).json()["diagnostics"]} == {"note"}
+    report = check("--fix", "--min-share", 30).json()
+    assert (report["fixed"], report["diagnostics"]) == (3, [])
+
+
+def test_a_fix_that_is_not_applied_holds_up_no_other(check, write):
+    write("k.cl", transposes("a"))
+    check("--baseline", "old.json", "--write-baseline")
+    write("k.cl", transposes("a", "b"))
+    report = check("--fix", "--baseline", "old.json").json()
+    assert (report["fixed"], report["baselined"], report["diagnostics"]) == (1, 1, [])

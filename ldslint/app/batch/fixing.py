@@ -57,11 +57,23 @@ class Fixer:
 
     def settle(self, results: list[FileResult]) -> list[FileResult]:
         for _ in range(_MOST_ROUNDS):
-            chosen = self._choose(results)
-            if not chosen:
+            if chosen := self._choose(results):
+                results = self._apply(chosen)
+            elif self._search_on():
+                results = self.check()
+            else:
                 break
-            results = self._apply(chosen)
         return results
+
+    def _search_on(self) -> bool:
+        """Where a search stopped at a fix that cannot be applied, has it done again in full."""
+        stopped = [name for name, result in self.run.results.items() if _has_safe_fix(result)]
+        if self.run.fix_effort != "next" or not stopped:
+            return False
+        self.run.fix_effort = "thorough"
+        for name in stopped:
+            del self.run.results[name]
+        return True
 
     def write(self, results: list[FileResult]) -> list[FileResult]:
         """The results of what is on disk afterwards, with an error for each file left alone."""
@@ -144,6 +156,10 @@ class Fixer:
             chosen = [fix for fix in chosen if fix not in dropped]
 
 
+def _has_safe_fix(result: FileResult) -> bool:
+    return any(each.fix and each.fix.applicability == "safe" for each in result.findings)
+
+
 def _urgency(diagnostic: Diagnostic) -> tuple[bool, int]:
     """Curing a race can change which accesses there are, so layouts wait for it."""
     return diagnostic.code == "bank-conflict", -RANK[diagnostic.severity]
@@ -156,8 +172,17 @@ def _touches(span: Span, taken: dict[str, list[Span]]) -> bool:
 def _harmed_paths(before: dict[str, FileResult], after: dict[str, FileResult]) -> Iterator[str]:
     for name, old in before.items():
         new = after.get(name, old)
-        if new is not old and not _troubles(new) <= _troubles(old):
+        added = Counter[str]() if new is old else _troubles(new) - _troubles(old)
+        # With one conflict gone, the others have a greater share, and may stop being notes.
+        if added and _conflicts(new) < _conflicts(old):
+            del added["bank-conflict"]
+        if added:
             yield from new.paths
+
+
+def _conflicts(result: FileResult) -> int:
+    """The sum of their degrees."""
+    return sum(d.details["degree"] for d in result.diagnostics if d.code == "bank-conflict")
 
 
 def _troubles(result: FileResult) -> Counter[str]:

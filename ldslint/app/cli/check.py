@@ -101,7 +101,7 @@ def command(
 
         run.cache = Cache(cache_dir or os.path.join(project.root_for(None), FOLDER_NAME))
     if fix or diff:
-        run.fix_effort = "thorough"
+        run.fix_effort = "next"
     elif statistics or output_format not in _SHOW_FIXES:
         run.fix_effort = "none"
     paths = paths or []

@@ -21,8 +21,9 @@ _ALWAYS_SELECTED = ("syntax-error", "not-analyzed")
 _SELECTION_KEYS = ("select", "extend-select", "ignore")
 
 # How much work may go into finding and trying fixes.
+# A search for the "next" fix is thorough, but tries no layout once a kernel has a safe fix.
 # An exhaustive search also covers the findings that repeat another kernel's.
-Effort = Literal["none", "quick", "thorough", "exhaustive"]
+Effort = Literal["none", "quick", "next", "thorough", "exhaustive"]
 # Globs for kernels, each with a layer that applies to those, in order.
 KernelLayers = Sequence[tuple[str, Layer]]
 
