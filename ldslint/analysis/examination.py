@@ -45,7 +45,8 @@ def examined(study: Study, scenario: Scenario) -> Findings:
 
 def faults_of_rival(study: Study, rival: Scenario, own: Findings) -> Sequence[Fault]:
     """At another guess at the size. Only faults count there, since no proof is claimed for it."""
-    trace, runs = study.trace(rival), cache(partial(study.runs, rival))
+    allowance = limits.RUN_STEPS_PER_SCENARIO if own.faults else limits.STEPS_PER_RUN
+    trace, runs = study.trace(rival), cache(partial(study.runs, rival, allowance))
     if own.faults and own.verdict != "proved" and study.work > limits.WORK_FOR_NOTES:
         from ldslint.faults.concrete.replay import are_shown_again
 
@@ -100,8 +101,9 @@ def _tried_again(study: Study, scenario: Scenario, found: Findings, **changes: A
     is_hopeless = trace.gaps or any(kinds & (DATA | LOCAL_DATA) for kinds in places)
     if study.is_spent or is_hopeless or len(trace.accesses) > _MOST_ACCESSES:
         return found
-    again = study.prove(study.run(scenario, **changes), seeks_faults=False)
-    if not again.proof:
+    changed = study.run(scenario, **changes)
+    again = None if changed.cut_short else study.prove(changed, seeks_faults=False)
+    if not (again and again.proof):
         return found
     other_limits = tuple(each for each in found.cut_short if each not in found.doubts)
     return replace(found, proof=again.proof, doubts=(), cut_short=other_limits)

@@ -166,8 +166,8 @@ class Study:
     def prove(self, trace: Trace, **options: Any) -> Findings:
         return prove(trace, link=self.link, **options)
 
-    def runs(self, scenario: Scenario) -> Runs:
+    def runs(self, scenario: Scenario, allowance: int = limits.RUN_STEPS_PER_SCENARIO) -> Runs:
         from ldslint.faults.concrete.launches import Runs
 
-        self._runs.append(Runs(self.trace(scenario)))
+        self._runs.append(Runs(self.trace(scenario), allowance))
         return self._runs[-1]

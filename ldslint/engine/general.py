@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ if TYPE_CHECKING:
     from ldslint.engine.statements import Executor
 
 _MOST_ITERATIONS = (1 << 31) - 1
+_Relearn = Callable[[], None]  # reads the plans off again, for another kind of loop
 
 
 class Lesson(NamedTuple):
@@ -42,6 +44,7 @@ class Lesson(NamedTuple):
     changed: frozenset[Region]
     has_barrier: bool
     is_quiet: bool
+    trips: int | None  # if all work-items made the same, known number
 
 
 class GeneralIterations:
@@ -56,20 +59,25 @@ class GeneralIterations:
         self._changed: frozenset[Region] = frozenset()
         self._plans: dict[ir.Variable, Plan] = {}
         self._start = self._machine.state
+        self._count: int | None = None
         self._mark = 0  # terms that are younger belong to the general iteration
         self._counts = self._machine.trace.counts
         self._repeated: set[Copy] = set()  # those of the last unrolled iteration
         self._outliving: set[ir.Builtin] = set()  # starts copies that their iteration leaves open
 
-    def run(self, heads: list[State]) -> None:
+    def run(self, heads: list[State], count: int | None) -> None:
+        """`count` is a guess at how many iterations are left."""
         self._start, self._mark = heads[-1], self._algebra.count
         self._counts = self._machine.trace.counts
         self._observe()
         self._is_quiet = _stays_quiet(heads[-2], [heads[-1]])
         self._learn(heads)
         self._repeated = heads[-1].copies.keys() - heads[-2].copies.keys()
-        while not self._attempt(partial(self._learn, heads)):
+        learn_again = partial(self._learn, heads)
+        is_done = self._attempt_counted(count, learn_again)
+        while not is_done:
             self._machine.trace.roll_back(self._counts)
+            is_done = self._attempt(learn_again)
         self._finish()
 
     def run_as_before(self, lesson: Lesson) -> bool:
@@ -80,9 +88,13 @@ class GeneralIterations:
         if plans is None or start.copies or (lesson.has_barrier and start.exposed):
             return False
         self._plans, self._changed = plans, lesson.changed
-        self._has_barrier, self._is_quiet = lesson.has_barrier, lesson.is_quiet
+        self._has_barrier, self._is_quiet = kind = lesson.has_barrier, lesson.is_quiet
         self._mark = self._algebra.count
-        if not self._attempt(lambda: None):
+        is_done = self._attempt_counted(lesson.trips, lambda: None)
+        if not is_done and (self._has_barrier, self._is_quiet) == kind:
+            machine.trace.roll_back(self._counts)
+            is_done = self._attempt(lambda: None)
+        if not is_done:
             machine.trace.roll_back(self._counts)
             machine.state = start
             return False
@@ -93,7 +105,7 @@ class GeneralIterations:
     def lesson(self) -> Lesson | None:
         if self._is_paired or self._outliving or self._start.copies:
             return None
-        return Lesson(self._plans, self._changed, self._has_barrier, self._is_quiet)
+        return Lesson(self._plans, self._changed, self._has_barrier, self._is_quiet, self._count)
 
     @property
     def _is_paired(self) -> bool:
@@ -114,13 +126,15 @@ class GeneralIterations:
         return Exits(self._machine, self._start.guard, self._mark, has_barrier=self._has_barrier)
 
     def _observe(self) -> bool:
-        """Whether the loop has turned out to do more than was known."""
-        syncs = self._machine.trace.syncs[self._first_sync :]
-        has_barrier = self._has_barrier or any(sync.opens for sync in syncs)
-        changed = self._changed.union(self._memory.changes[self._first_change :])
-        is_news = (has_barrier, changed) != (self._has_barrier, self._changed)
-        self._has_barrier, self._changed = has_barrier, changed
-        return is_news
+        """Whether the loop has turned out to change what it was taken to read unchanged."""
+        trace, counts = self._machine.trace, self._counts
+        self._has_barrier |= any(sync.opens for sync in trace.syncs[self._first_sync :])
+        news = set(self._memory.changes[self._first_change :]) - self._changed
+        self._changed |= news
+        made = chain(
+            trace.accesses[counts.accesses :], trace.global_accesses[counts.global_accesses :]
+        )
+        return bool(news) and any(a.site.region in news and a.site.op != "store" for a in made)
 
     def _learn(self, heads: list[State]) -> None:
         """In a pair, k = 0 repeats the last unrolled iteration."""
@@ -170,20 +184,47 @@ class GeneralIterations:
         head = self._head(k, like)
         return head, *self._iterate(head, is_echo=self._is_paired)
 
-    def _attempt(self, learn_again: Callable[[], None]) -> bool:
-        """False if a hypothesis failed. It has been weakened by then."""
+    def _holds(self, k: Term, head: State, ends: list[State], learn_again: _Relearn) -> bool:
+        """Whether an iteration bore out each hypothesis. Those that failed are weakened."""
         kind = self._has_barrier, self._is_quiet
+        is_news = self._observe()
+        self._is_quiet &= _stays_quiet(head, ends)
+        if (self._has_barrier, self._is_quiet) != kind:
+            learn_again()
+            return False
+        return not (self._revise(k, head, ends[0]) or is_news)
+
+    def _attempt_counted(self, count: int | None, learn_again: _Relearn) -> bool:
+        """With the right guess at the count, no iteration has to be run just to find it."""
+        if not count or self._is_paired or self._start.copies:
+            return False
+        with self._unpaced():
+            k = self._counter(count - 1)
+            head, end, leaving = self._first(k, self._start.guard)
+            if leaving or end.copies or not self._holds(k, head, [end], learn_again):
+                return False
+        if self._may_skip(head, end) or end.guard != self._start.guard:
+            return False
+        end, leaving = self._last(count, count, self._after(k, end))
+        if end.guard.mask:
+            self._machine.loops = (*self._machine.loops[:-1], (self._run, None))
+            return False
+        self._run.counter, self._run.remaining, self._run.is_exact = k, count, True
+        self._count = self._run.unrolled + count
+        self._leave(end, leaving)
+        return True
+
+    def _may_skip(self, head: State, end: State) -> bool:
+        """Whether some path through an iteration passes none of the loop's barriers."""
+        return self._has_barrier and not head.intervals.keys().isdisjoint(end.intervals)
+
+    def _attempt(self, learn_again: _Relearn) -> bool:
         with self._unpaced():
             k = self._counter(_MOST_ITERATIONS)
             head, end, leaving = self._first(k, self._start.guard)
-            is_news = self._observe()
-            self._is_quiet &= _stays_quiet(head, [end, *(state for _, state in leaving)])
-            if (self._has_barrier, self._is_quiet) != kind:
-                learn_again()
+            if not self._holds(k, head, [end, *(state for _, state in leaving)], learn_again):
                 return False
-            if self._revise(k, head, end) or is_news:
-                return False
-        may_skip = self._has_barrier and not head.intervals.keys().isdisjoint(end.intervals)
+        may_skip = self._may_skip(head, end)
         self._outliving = {copy.node for copy in end.copies.keys() - head.copies.keys()}
         if self._has_stray_copy(head, end, leaving, may_skip=may_skip):
             self._give_up_copies()
@@ -253,19 +294,34 @@ class GeneralIterations:
                 if self._is_paired:
                     self._prune_echo(end)
                     end, _ = self._second(end)
-                if self._has_barrier:
-                    is_last = machine.paths.narrow(ALWAYS, algebra.is_zero(algebra.add(k, -k.hi)))
-                    intervals = {n: guard.meet(is_last) for n, guard in end.intervals.items()}
-                    copies = {c: g.meet(is_last) if c.access else g for c, g in end.copies.items()}
-                    like = replace(like, intervals=intervals, copies=copies)
-        machine.loops = (*machine.loops[:-1], (run, run.unrolled + run.remaining))
+                like = self._after(k, end)
+        if isinstance(count, int):
+            self._count = run.unrolled + count
+        self._leave(*self._last(count, run.remaining, like))
+
+    def _after(self, k: Term, end: State) -> State:
+        """The intervals and the copies that the last full iteration leaves open."""
+        if not self._has_barrier:
+            return self._start
+        algebra = self._algebra
+        is_last = self._machine.paths.narrow(ALWAYS, algebra.is_zero(algebra.add(k, -k.hi)))
+        intervals = {n: guard.meet(is_last) for n, guard in end.intervals.items()}
+        copies = {c: g.meet(is_last) if c.access else g for c, g in end.copies.items()}
+        return replace(self._start, intervals=intervals, copies=copies)
+
+    def _last(self, count: Value, most: int, like: State) -> tuple[State, Leaving]:
+        """The iteration that leaves the loop, after `count` full ones."""
+        machine = self._machine
+        machine.loops = (*machine.loops[:-1], (self._run, self._run.unrolled + most))
         head = self._head(count, like)
         if is_varying(count):
             self._exits.free_variables(head, varying=True)
-        end, leaving = self._iterate(head)
+        return self._iterate(head)
+
+    def _leave(self, end: State, leaving: Leaving) -> None:
         for label, state in leaving:
-            machine.pending.setdefault(label, []).append(state)
-        machine.state = end.fork(NOBODY)
+            self._machine.pending.setdefault(label, []).append(state)
+        self._machine.state = end.fork(NOBODY)
 
     def _prune_echo(self, end: State) -> None:
         """Of the first of two iterations, only what meets the second one is new."""

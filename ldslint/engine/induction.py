@@ -18,7 +18,16 @@ from ldslint.engine.machine import Machine
 from ldslint.engine.scalars import as_integer_type, range_of
 from ldslint.engine.terms.algebra import content
 from ldslint.engine.terms.substitution import substitute
-from ldslint.engine.terms.term import INEXACT, Term, Value, bounds, is_varying
+from ldslint.engine.terms.term import (
+    DATA,
+    INEXACT,
+    LOCAL_DATA,
+    Term,
+    Value,
+    bounds,
+    is_varying,
+    kinds_of,
+)
 from ldslint.engine.values import Address, Aggregate, Held, as_cell, terms_in
 from ldslint.ir import types
 from ldslint.ir.types import Type
@@ -47,7 +56,11 @@ def learn(machine: Machine, of: Type, start: Held, seen: list[Held]) -> Plan:
     if as_integer_type(of) is None:
         return _Bounded.around(machine, of, [first, *history])
     steps = [machine.algebra.sub(b, a) for a, b in itertools.pairwise(history)]
-    if of is not types.BOOL and all(step == steps[0] for step in steps):
+    # One step shows no regularity, and one that a work-item's own data decides seldom has any.
+    is_chance = (
+        len(steps) == 1 and is_varying(steps[0]) and kinds_of(steps[0]) & (DATA | LOCAL_DATA)
+    )
+    if of is not types.BOOL and not is_chance and all(step == steps[0] for step in steps):
         return _Stepping(machine, of, first, _signed(steps[0], of))
     if len(history) > 2 and history[-1] == history[-3]:
         return _Alternating(machine, of, first, history[-2 if first == history[-1] else -1])

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from ldslint import ir
 from ldslint.engine.general import GeneralIterations
+from ldslint.engine.machine import CutShort
 from ldslint.engine.state import State
 from ldslint.engine.terms.guards import NOBODY, mask_lanes
 from ldslint.engine.terms.term import Term, Value, bounds, is_varying, kinds_of, leaves
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 _MOST_UNROLLED = 66
 _MOST_LEVELS = 32
-_TREE_STEPS = 60_000
+_TREE_STEPS, _TREE_TERMS = 60_000, 15_000
 _FEW = 4  # a general iteration costs about as much as this many plain ones
 # Steps that unrolling may take, for a loop that does and that does not touch the group.
 _ALLOWANCE, _INERT_ALLOWANCE = 20_000, 1_500
@@ -47,7 +48,8 @@ class LoopRunner:
         """In a nest, unrolling each inner loop anew would multiply the work at every level."""
         machine, run, lessons = self._machine, self._run, self._executor.lessons
         lesson = lessons.get(run.node)
-        if lesson is None or machine.steps < _SHORT_RUN or all(n == 0 for _, n in outer):
+        is_repeat = any(number != 0 for _, number in outer)
+        if lesson is None or machine.steps < (_SHORT_RUN if is_repeat else _LONG_RUN):
             return False
         machine.loops, syncs = (*outer, (run, None)), len(machine.trace.syncs)
         holds = GeneralIterations(self._executor, run).run_as_before(lesson)
@@ -80,7 +82,7 @@ class LoopRunner:
             cost = machine.steps - steps, machine.steps - first_step
             if self._is_enough(test, *cost, is_open=is_open, is_inert=is_inert):
                 machine.loops = (*outer, (run, None))
-                general.run(heads)
+                general.run(heads, self._exact_count())
                 lessons[run.node] = general.lesson
                 break
 
@@ -122,6 +124,8 @@ class LoopRunner:
     def _may_be_tree(self, test: Value) -> bool:
         """Whether it may have few iterations, whatever the unknowns in its test are."""
         machine, differences = self._machine, self._differences
+        if machine.options.unrolls_trees and machine.algebra.count > _TREE_TERMS:
+            raise CutShort(self._node.extent.span, "its cases are too many to spell out")
         if is_varying(test) or self._run.unrolled >= _MOST_UNROLLED:
             return False
         if not set(leaves(differences[-1])) <= set(leaves(differences[0])):
@@ -159,6 +163,15 @@ class LoopRunner:
             executor.evaluator.memory.unmodelled(check, "a variable wraps while this loop goes on")
         machine.state = machine.state.fork(NOBODY)
         return True
+
+    def _exact_count(self) -> int | None:
+        """Of the iterations that are left, if the test is a plain comparison of numbers."""
+        test = self._node.test
+        match self._differences, test.op if isinstance(test, ir.Binary) else None:
+            case [int(first), int(second), int(last)], "<" | ">" | "<=" | ">=" | "!=" as op:
+                if (pace := last - second) and pace == second - first:
+                    return max(abs(last) - (op not in ("<=", ">=")), 0) // abs(pace)
+        return None
 
     def _iterations_left(self) -> int | None:
         """An estimate, where the two sides of the test close in at a steady pace."""

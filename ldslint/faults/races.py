@@ -7,12 +7,23 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
+from math import gcd
 from typing import Literal
 
 from ldslint.base import limits
-from ldslint.engine.terms.term import DATA, MISSING, Term, is_shared, kinds_of, subterms
+from ldslint.engine.terms.algebra import Algebra
+from ldslint.engine.terms.term import (
+    DATA,
+    MISSING,
+    Term,
+    Value,
+    is_shared,
+    kinds_of,
+    linear,
+    subterms,
+)
 from ldslint.engine.trace import Access, Region, Site
 from ldslint.faults.circumstances import described_race, is_ordered_in_lockstep, wave_of
 from ldslint.faults.collisions import collision, evident_witness, store_one_value, stores_behind
@@ -40,6 +51,10 @@ class KnownRaces:
     def add(self, later: Access) -> None:
         insort(self._later_accesses[later.site.region], later.index)
 
+    @property
+    def are_plenty(self) -> bool:
+        return any(len(known) >= _PLENTY for known in self._later_accesses.values())
+
     def would_cure(self, events: Sequence[Happening]) -> bool:
         match events:
             case Access() as a, Access() as b:
@@ -53,6 +68,7 @@ class RaceSearch:
     def __init__(self, solver: Solver, ledger: Ledger) -> None:
         self._solver, self._trace, self._ledger = solver, solver.trace, ledger
         self._overlaps = Overlaps(self._trace.algebra)
+        self._colliding = cache(self._overlaps.colliding_items)
         self._periods = Periods(self._trace.algebra)
         self._found: set[frozenset[Site]] = set()
         self._tries: Counter[frozenset[Site]] = Counter()
@@ -124,6 +140,8 @@ class RaceSearch:
         self, first: Entry, second: Entry, question: Question, apart: int, *, may_prove: bool
     ) -> Witness | Literal["safe"] | None:
         solver = self._solver
+        if self._are_ordered_in_sub_group(first, second):
+            return "safe"
         if may_prove and self._periods.are_apart(first, second):
             return "safe"
         if solver.for_proofs.is_spent and solver.for_witnesses.is_spent:
@@ -132,7 +150,7 @@ class RaceSearch:
         search = WitnessSearch(solver, question, keys_may_repeat=is_histogram)
         offset = second.offset - first.offset
         wave = wave_of(self._trace)
-        items = self._overlaps.colliding_items(second.pattern, first.pattern, offset, wave)
+        items = self._colliding(second.pattern, first.pattern, offset, wave)
         if apart and items and items[0] // apart == items[1] // apart:
             items = None
         is_unguarded = not first.guard.conditions and not second.guard.conditions
@@ -151,6 +169,17 @@ class RaceSearch:
         if evident and witness:
             self._ways[way] = witness
         return witness
+
+    def _are_ordered_in_sub_group(self, first: Entry, second: Entry) -> bool:
+        """Whether only work-items of one sub-group meet, with a barrier of theirs between."""
+        trace, width = self._trace, self._trace.launch.sub_group_size
+        phases = first.access.sub_group_phase, second.access.sub_group_phase
+        if trace.tile or phases[0] == phases[1] or _may_be_equal(trace.algebra, *phases):
+            return False
+        if trace.launch.items <= width:
+            return True
+        items = self._colliding(second.pattern, first.pattern, second.offset - first.offset, width)
+        return items is not None and items[0] // width == items[1] // width
 
     def _may_hide_barrier(self, a: Access, b: Access) -> bool:
         if any(gap.hides_effects and a.index < gap.index < b.index for gap in self._trace.gaps):
@@ -198,6 +227,15 @@ class RaceSearch:
                 return True
         stores = stores_behind(first, second)
         return stores is not None and store_one_value(*stores)
+
+
+def _may_be_equal(algebra: Algebra, a: Value, b: Value) -> bool:
+    """As two work-items have them. What the group shares cancels, and all else may be anything."""
+    (_, these, _), (_, those, _) = algebra.split(a), algebra.split(b)
+    free = algebra.sub(a, these), algebra.sub(b, those), algebra.sub(these, those)
+    step = gcd(*(factor for value in free for _, factor in linear(value)[1]))
+    gap = linear(a)[0] - linear(b)[0]
+    return gap % step == 0 if step else gap == 0
 
 
 def _promise(*pair: Entry) -> tuple[bool, bool, int, int]:

@@ -30,8 +30,8 @@ FEW, RADIUS = 8, 3
 
 
 class Runs:
-    def __init__(self, trace: Trace) -> None:
-        self.trace = trace
+    def __init__(self, trace: Trace, allowance: int = limits.RUN_STEPS_PER_SCENARIO) -> None:
+        self.trace, self._allowance = trace, allowance
         self.steps = 0
         self._recent: dict[str, Run] = {}
 
@@ -41,7 +41,7 @@ class Runs:
         is_enough: Callable[[Run], bool] | None = None,
         steps: int | None = None,
     ) -> Run:
-        steps = steps or limits.STEPS_PER_RUN
+        steps = min(steps or limits.STEPS_PER_RUN, self._allowance)
         key = repr(inputs) if not (inputs.spoiled or inputs.see_garbage) else ""
         run = self._recent.get(key)
         if run and (
@@ -57,7 +57,7 @@ class Runs:
 
     @property
     def is_spent(self) -> bool:
-        return self.steps > limits.RUN_STEPS_PER_SCENARIO
+        return self.steps > self._allowance
 
     @cached_property
     def arguments(self) -> list[str]:

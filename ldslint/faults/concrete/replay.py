@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ldslint.base import limits
@@ -31,7 +31,7 @@ def replayed(faults: Sequence[Fault], runs: Runs) -> tuple[list[Fault], list[Fau
     while attempts and not runs.is_spent:
         batches: dict[str, tuple[Inputs, list[Fault]]] = {}
         for fault, inputs in list(attempts.items()):
-            if (following := next(inputs, None)) is None:
+            if (following := next(inputs, None)) is None or _adds_little(fault, shown, runs):
                 del attempts[fault]
             else:
                 batches.setdefault(repr(following), (following, []))[1].append(fault)
@@ -46,6 +46,13 @@ def replayed(faults: Sequence[Fault], runs: Runs) -> tuple[list[Fault], list[Fau
                     del attempts[fault]
     standing = shown | {f: f for f in {*unsure, *attempts} - shown.keys() if not _rests_on_data(f)}
     return [standing[f] for f in faults if f in standing], [f for f in faults if f not in standing]
+
+
+def _adds_little(fault: Fault, shown: Iterable[Fault], runs: Runs) -> bool:
+    """A race beside one that has been shown is not worth many runs with other data."""
+    if fault.kind != RACE or runs.steps < limits.STEPS_PER_SEARCH or not _rests_on_data(fault):
+        return False
+    return any(each.kind == RACE and fault.shares_interval(each) for each in shown)
 
 
 def are_shown_again(faults: Sequence[Fault], runs: Runs) -> bool:

@@ -28,6 +28,7 @@ from ldslint.faults.concrete.replay import with_race
 from ldslint.faults.concrete.sites import Sites, pair_of
 from ldslint.faults.concrete.values import values_in
 from ldslint.faults.fault import DIVERGENCE, Fault, Happening, Replay, Witness
+from ldslint.faults.races import KnownRaces
 from ldslint.ir.types import Space
 from ldslint.runner.inputs import DataKind
 from ldslint.runner.record import COPIER, Collision, Divergence, Run
@@ -50,6 +51,8 @@ class Search:
         self._doubted = set(self._unreached)
         self._sites = cache(Sites)
         self._is_from_data = cache(self._rests_on_places_from_data)
+        self._cures = KnownRaces(known)
+        self._is_cured: dict[Hashable, bool] = {}
         self._seen: list[_Seen] = []
         self._races: dict[Hashable, list[tuple[Collision, Run]]] = {}
         self._divergences: dict[object, list[tuple[Divergence, Run]]] = {}
@@ -73,7 +76,17 @@ class Search:
             if len(shown) >= least and (is_round or not runs.arguments):
                 yield from self._divergence(*shown[0])
         for races in self._races.values():
-            yield from self._race(races) if len(races) >= least else ()
+            accesses = accesses_of(races[0][0], runs.trace) if len(races) >= least else None
+            if accesses and not self._cures.would_cure(accesses):
+                for fault in self._race(races):
+                    self._cures.add(accesses[1])
+                    yield fault
+
+    def _is_cured_already(self, race: Collision) -> bool:
+        if (pair := pair_of(race)) not in self._is_cured:
+            accesses = accesses_of(race, self._runs.trace) if self._cures.are_plenty else None
+            self._is_cured[pair] = self._cures.would_cure(accesses or ())
+        return self._is_cured[pair]
 
     def _is_enough(self, run: Run) -> bool:
         return self._shows_all(run) if self._races else self._has_settled(run)
@@ -102,7 +115,7 @@ class Search:
         }
         for race in run.races if end is None else ():
             is_told = frozenset((race.earlier.node, race.later.node)) in told
-            if not is_told and is_worth_telling(race, run):
+            if not is_told and is_worth_telling(race, run) and not self._is_cured_already(race):
                 self._races.setdefault(pair_of(race), []).append((race, run))
         seen = _Seen(run, self._sites(run), set(map(pair_of, run.collisions.values())))
         self._seen.append(seen)
