@@ -241,7 +241,7 @@ class _Contest:
                 int(rows.cell[first]) * self._size,
                 bool(is_one_value[group[0]]),
                 bool(is_seed[group[0]]),
-                frozenset(np.unique(rows.item[loads]).tolist()),
+                frozenset(rows.item[loads].tolist()),
             )
 
 

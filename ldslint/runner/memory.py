@@ -74,7 +74,7 @@ class Memory:
         else:
             each = store_numbers(addresses)
             numbers = (
-                np.unique(each).tolist() if np.count_nonzero(each - each[0]) else [int(each[0])]
+                sorted({*each.tolist()}) if np.count_nonzero(each - each[0]) else [int(each[0])]
             )
         for number in numbers:
             store = stores[number] if 0 <= number < len(stores) else None
