@@ -39,7 +39,8 @@ from ldslint.engine.terms.algebra import Algebra
 from ldslint.engine.trace import Gap, Launch, Trace
 from ldslint.faults.fault import OVERRUN, UNSTORED, Doubt
 from ldslint.faults.proof import Findings, Seeker, prove
-from ldslint.hardware.targets import Target, resolve_target
+from ldslint.hardware.description import Target
+from ldslint.hardware.targets import resolve_target
 from ldslint.languages.protocol import Hole, KernelSource, Language, Program
 
 Extra = Literal["conditions", "redundancy"]  # a stage that runs only if a rule needs it

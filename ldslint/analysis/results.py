@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from ldslint.analysis.study import Study
     from ldslint.engine.trace import Gap, Launch, Trace
     from ldslint.faults.fault import Doubt
-    from ldslint.hardware.targets import Target
+    from ldslint.hardware.description import Target
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -63,7 +63,7 @@ def check_source(
     config: PathLike | None = None,
     **options: Unpack[Options],
 ) -> Report:
-    """Check OpenCL C text. Only a `config` that is named is read. Raises UsageError."""
+    """Check source text. Only a `config` that is named is read. Raises UsageError."""
     run = Run(_project(options, config, isolated=config is None))
     data = source if isinstance(source, bytes) else source.encode("utf-8", "replace")
     try:

@@ -25,7 +25,7 @@ def mentions_kernel(path: str) -> bool:
 
 
 def mentions_local_kernel(text: str) -> bool:
-    """Outside its comments, and with local memory or a barrier."""
+    """Whether it has a kernel with local memory or a barrier, outside its comments."""
     code = _COMMENT.sub("", text)
     return _mentions_kernel(code) and _LOCAL_MEMORY.search(code) is not None
 

@@ -19,10 +19,15 @@ def merged(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 def distinct(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
     """Without those that another kernel or variant shows as badly."""
+    return [finding for group in without_duplicates(by_kernel(findings)) for finding in group]
+
+
+def by_kernel(findings: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
+    """A group for each kernel in each variant."""
     groups: dict[Hashable, list[Diagnostic]] = {}
     for finding in findings:
         groups.setdefault((finding.kernel, finding.details.get("variant")), []).append(finding)
-    return [finding for group in without_duplicates(list(groups.values())) for finding in group]
+    return list(groups.values())
 
 
 def without_duplicates(groups: Sequence[Sequence[Diagnostic]]) -> list[list[Diagnostic]]:
@@ -65,13 +70,13 @@ def _folded(findings: Sequence[Diagnostic]) -> Iterable[Diagnostic]:
 
 def _as_one(family: list[Diagnostic]) -> Diagnostic:
     """The gravest speaks for all, so that folding never changes the exit code."""
+    if len(family) == 1:
+        return family[0]
     head = min(family, key=lambda each: (-RANK[each.severity], each.family or ()))
     related = {each.place: each for each in head.related}
     for other in family:
         for each in (Related(other.place, "the same cause shows here"), *other.related):
             related.setdefault(each.place, each)
-    if len(family) == 1:
-        return head
     fix = head.fix or next((each.fix for each in family if each.fix), None)
     others = (each for place, each in related.items() if place != head.place)
     return replace(head, related=tuple(others), fix=fix)

@@ -65,9 +65,9 @@ def diagnostic_from(record: Record) -> Diagnostic:
 
 def kernel_from(record: Record) -> KernelSummary:
     return KernelSummary(
-        **_pick(record, "name local_size_from uses_local lds_bytes accesses exact races variant"),
+        **_pick(record, "name language instance variant local_size_from"),
+        **_pick(record, "uses_local lds_bytes accesses exact races"),
         place=_place_from(record),
-        **_pick(record, "language instance"),
         local_size=tuple(record["local_size"]),
         assumptions=tuple(record["assumptions"]),
     )

@@ -13,7 +13,7 @@ from ldslint.engine.terms.valuation import Valuation
 # Odd and even, below and above the number of banks: a layout that depends on one shows it.
 _ADDRESS_SAMPLES = np.array([1, 2, 3, 4, 8, 16, 17, 32, 33, 64, 100, 256])
 _TURN = 5  # prime to their number, so that each unknown starts at another
-_ITERATIONS_IF_UNKNOWN = 32
+ITERATIONS_IF_UNKNOWN = 32
 _LARGE = 1 << 20  # a problem's size
 _SMALL_VALUES = (0, 16)  # tried where `_LARGE` keeps work-items out
 _MOST_SEARCHED = 12  # unknowns of one guard
@@ -30,7 +30,7 @@ def address_samples(unknowns: Sequence[Term]) -> dict[Term, Lanes]:
 
 def iterations(counts: Mapping[Term, int | None], most: int) -> dict[Term, Lanes]:
     """Every combination of the counters, or of their first values if that makes too many."""
-    shape = [_ITERATIONS_IF_UNKNOWN if n is None else max(n, 1) for n in counts.values()]
+    shape = [ITERATIONS_IF_UNKNOWN if n is None else max(n, 1) for n in counts.values()]
     while prod(shape) > max(most, 2):
         shape[shape.index(max(shape))] = (max(shape) + 1) // 2
     return {term: axis.ravel() for term, axis in zip(counts, np.indices(shape), strict=True)}

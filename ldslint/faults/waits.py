@@ -28,9 +28,8 @@ def find_waits(solver: Solver) -> Iterator[Fault]:
         return
     first = {spin.loop: spin for spin in reversed(trace.spins) if _awaits_later_groups(trace, spin)}
     for spin in first.values():
-        mask = spin.polled.guard.mask
         condition = "when not all groups are resident at once"
-        witness = Witness(((mask & -mask).bit_length() - 1,), condition=condition)
+        witness = Witness((spin.polled.guard.first_item,), condition=condition)
         yield Fault(WAIT, trace, spin.polled, witness)
 
 

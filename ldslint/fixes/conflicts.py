@@ -9,6 +9,7 @@ from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.base.diagnostics import Diagnostic
 from ldslint.base.duplicates import gravity
 from ldslint.base.patch import Patch
+from ldslint.costs.samples import ITERATIONS_IF_UNKNOWN
 from ldslint.costs.sites import Execution, SiteCost, loop_counts, site_costs
 from ldslint.engine.trace import Region
 from ldslint.fixes.candidate import Candidate
@@ -18,7 +19,6 @@ from ldslint.fixes.validation import Refused
 from ldslint.hardware.description import Target
 
 _MOST_CANDIDATES = 4
-_ROUNDS_IF_UNKNOWN = 32
 
 
 def conflict_remedies(
@@ -108,4 +108,4 @@ def _executions(
     for cost in site_costs(kernel.trace, target) if kernel.trace else ():
         for each in cost.executions:
             unknown = [*loop_counts(each.instruction.access).values()].count(None)
-            yield cost, each, each.times * _ROUNDS_IF_UNKNOWN**unknown
+            yield cost, each, each.times * ITERATIONS_IF_UNKNOWN**unknown

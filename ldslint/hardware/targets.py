@@ -9,8 +9,6 @@ from ldslint.hardware import is_target_file
 from ldslint.hardware.description import Target
 from ldslint.hardware.target_file import read_target
 
-__all__ = ["Target", "all_targets", "launch_misfits", "resolve_target", "size_misfits"]
-
 _DATA = Path(__file__).with_name("data")
 
 

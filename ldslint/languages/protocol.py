@@ -106,19 +106,19 @@ class KernelSource(Protocol):
 
     @property
     def instances_left_out(self) -> int:
-        """Past the limit. Only the first instance of a kernel counts them."""
+        """How many instances a limit left unchecked. Only the first instance counts them."""
 
     @property
     def launch(self) -> SourceLaunch | None: ...
     @property
     def span(self) -> Span:
-        """Of its name."""
+        """Where its name is written."""
 
     @property
     def whole(self) -> Span: ...
     @property
     def directives(self) -> Sequence[Directive]:
-        """Those that stand by it."""
+        """The directives above it, inside it, and on its last line."""
 
     @property
     def uses_group(self) -> bool:
@@ -126,15 +126,15 @@ class KernelSource(Protocol):
 
     @property
     def dimensions(self) -> Sequence[int]:
-        """Those in which it asks for a local id."""
+        """The dimensions in which it asks for a local id."""
 
     @property
     def digest(self) -> str:
-        """Of its code and all that it names."""
+        """A digest of its code and of all that it names."""
 
     @property
     def own_digest(self) -> str:
-        """Of its own code, without its name."""
+        """A digest of its own code, without its name."""
 
     def function(self) -> ir.Function:
         """Raises `CodeError`."""
@@ -146,7 +146,7 @@ class KernelSource(Protocol):
         """None if it names something other than the kernel's arguments. Raises `CodeError`."""
 
     def holes(self) -> list[Hole]:
-        """Those in the code that has been read, and that it reaches."""
+        """The undefined names that it reaches, in the code that has been read."""
 
     def unclear(self) -> list[tuple[Span, str]]:
         """What it reaches that the IR does not show, each with the reason."""
@@ -184,7 +184,7 @@ class Program(Protocol):
     def missing_headers(self) -> Mapping[str, Span]: ...
     @property
     def errors_reached(self) -> Sequence[Span]:
-        """Each `#error`."""
+        """Each `#error` that the preprocessor came to."""
 
     @property
     def rests_on_device(self) -> bool:
@@ -192,10 +192,10 @@ class Program(Protocol):
 
     def kernels(self) -> Sequence[KernelSource]: ...
     def errors(self) -> list[CodeError]:
-        """Those in the code that has been read."""
+        """The errors in the code that has been read."""
 
     def directives(self, source: SourceFile) -> list[Directive]:
-        """The active ones."""
+        """The file's directives, without those that an `#if` leaves out."""
 
     def mistaken_directives(self, rules: Collection[str]) -> list[str]: ...
     def tests_undefined_value(self) -> bool:
@@ -220,6 +220,6 @@ class Language(Protocol):
         """The file itself, or each of the programs that a host's file holds."""
 
     def headers_of(self, source: SourceFile, build: BuildOptions) -> list[str]:
-        """Their paths. It needs only the preprocessor."""
+        """The paths of the headers that it includes. This needs only the preprocessor."""
 
     def read(self, source: SourceFile, build: BuildOptions) -> Program: ...

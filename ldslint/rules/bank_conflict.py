@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from ldslint.base.diagnostics import Diagnostic, Place
-from ldslint.base.prose import percent_text, series
+from ldslint.base.prose import abridged, percent_text
 from ldslint.base.settings import shape_text
 from ldslint.costs.wording import VERBS, assumed_figure
 from ldslint.rules.phrases import item_text
@@ -66,7 +66,8 @@ def _diagnostic(conflict: Conflict, kernel: KernelAnalysis) -> Diagnostic:
 
 def _message(conflict: Conflict, kernel: KernelAnalysis) -> str:
     site, degree = conflict.cost.site, conflict.degree
-    taken = f"{'' if conflict.is_certain else 'about ' if conflict.is_sliced else 'up to '}{degree}"
+    hedge = "about" if conflict.is_sliced else "up to"
+    taken = degree if conflict.is_certain else f"{hedge} {degree}"
     message = f"{VERBS[site.op]} `{site.region.name}` takes {taken} cycles where 1 would do"
     if conflict.pitches:
         message += f", when {conflict.pitches.condition(degree)}"
@@ -92,11 +93,9 @@ def _evidence(conflict: Conflict) -> list[str]:
     if conflict.pitches:
         return conflict.pitches.lines()[1:]
     names = [item_text(ids, conflict.cost.launch.local_size) for ids in _colliding(conflict)]
-    if len(names) > _NAMED_ITEMS + 1:
-        names[_NAMED_ITEMS:] = [f"{len(names) - _NAMED_ITEMS} more"]
     verb = {"load": "read", "store": "write", "atomic": "update"}[conflict.cost.site.op]
     words = "different words of" if conflict.is_certain else "words of"
-    who = series(names, "and")
+    who = abridged(names, _NAMED_ITEMS)
     notes = [f"work-items {who} {verb} {words} bank {conflict.grid.worst_bank}"]
     if conflict.is_sliced:
         notes = [f"an estimate for uniform data; in one draw, {notes[0]}"]

@@ -40,9 +40,8 @@ def _seek(solver: Solver) -> Iterator[Fault]:
                 tries[site] = _MOST_TRIES
                 yield Fault(_MISALIGNED, trace, access, witness)
         if site.region not in undeclared and (other := _may_push(trace, site.region, align)):
-            mask = access.guard.mask
             condition = f"when the compiler places it after `{other.name}`"
-            witness = Witness(((mask & -mask).bit_length() - 1,), condition=condition)
+            witness = Witness((access.guard.first_item,), condition=condition)
             undeclared[site.region] = Fault(_MISALIGNED, trace, access, witness)
     yield from undeclared.values()
 

@@ -18,9 +18,7 @@ def _check(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
     if kernel.trace is None or kernel.guessed:
         return
     for loop in serial_loops(kernel.trace):
-        site, mask = loop.access.site, loop.access.guard.mask
-        lowest_set_bit = (mask & -mask).bit_length() - 1
-        item = kernel.launch.item_id(lowest_set_bit)
+        site, item = loop.access.site, kernel.launch.item_id(loop.access.guard.first_item)
         yield Diagnostic(
             code=RULE.name,
             severity=RULE.severity,

@@ -1,4 +1,4 @@
-"""The manual of `unused-suppression`. Its notes come from `directives.suppress`."""
+"""The manual of `unused-suppression`. Its notes come from `app/suppression.py`."""
 
 from ldslint.rules.rule import Rule
 

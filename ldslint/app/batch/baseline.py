@@ -29,7 +29,7 @@ from ldslint.app.checker import FileResult
 from ldslint.app.config.project import Project
 from ldslint.app.config.resolved import FileConfig
 from ldslint.base.diagnostics import RANK, Diagnostic, KernelSummary
-from ldslint.base.duplicates import fault_of, gravity
+from ldslint.base.duplicates import by_kernel, fault_of, gravity
 from ldslint.base.paths import portable_path
 from ldslint.base.settings import UsageError
 from ldslint.base.source import SourceError
@@ -156,13 +156,6 @@ def _twin_rows(texts: Texts, filename: str) -> dict[int, list[int]]:
     return {row: twins for twins in rows.values() if len(twins) > 1 for row in twins}
 
 
-def _by_program(result: FileResult) -> Iterable[list[Diagnostic]]:
-    groups: dict[Hashable, list[Diagnostic]] = {}
-    for finding in result.findings:
-        groups.setdefault((finding.kernel, finding.details.get("variant")), []).append(finding)
-    return groups.values()
-
-
 class _Matcher:
     def __init__(self, baseline: _Baseline, results: Sequence[FileResult]) -> None:
         self._baseline, self._results = baseline, results
@@ -184,7 +177,7 @@ class _Matcher:
         held = [
             finding
             for result in self._results
-            for findings in _by_program(result)
+            for findings in by_kernel(result.findings)
             for finding in self._held(findings, result)
         ]
         # A kernel without an entry may show a fault that is accepted for another kernel.
@@ -194,7 +187,7 @@ class _Matcher:
         shared = [
             finding
             for result in self._results
-            for findings in _by_program(result)
+            for findings in by_kernel(result.findings)
             for finding in self._acceptable(findings, result)
             for twin in by_fault.get(_fault(finding), ())
             if self._may_be_shared(finding)
@@ -292,12 +285,8 @@ def _updated(baseline: _Baseline, results: Sequence[FileResult], named: Sequence
     def renewed_by(file: str, kernel: str) -> FileResult | None:
         """The result that replaces what is stored of a kernel. A header's may be another's."""
         result = checked.get(real(file)) or seen.get((real(file), kernel))
-        if (
-            result
-            and kernel
-            and (real(file), kernel) not in seen
-            and baseline.mentions(file, kernel)
-        ):
+        is_unseen = result and kernel and (real(file), kernel) not in seen
+        if is_unseen and baseline.mentions(file, kernel):
             return None  # Other options may bring it back.
         return None if only and kernel not in only else result
 
@@ -319,7 +308,7 @@ def _updated(baseline: _Baseline, results: Sequence[FileResult], named: Sequence
 
     findings: Counter[Entry] = Counter()
     for result in results:
-        for program in _by_program(result):
+        for program in by_kernel(result.findings):
             findings |= Counter(baseline.entry(finding, result) for finding in program)
     stored = baseline.stored
     return Stored(

@@ -7,10 +7,8 @@ from typing import Any, NamedTuple
 
 from ldslint.app.config import values
 from ldslint.app.config.layer import Reader
+from ldslint.app.config.stored import read_stored, write_stored
 from ldslint.base.diagnostics import RANK, Severity
-from ldslint.base.settings import UsageError
-from ldslint.base.source import SourceError, read_source
-from ldslint.base.storage import rewrite
 
 _VERSION = 1
 
@@ -57,21 +55,16 @@ class Stored:
 
 
 def read_baseline(path: str) -> Stored:
-    try:
-        stored = json.loads(read_source(path).text)
-        if (version := stored["version"]) != _VERSION:
-            raise UsageError(f"{path}: baseline version {version}, but expected {_VERSION}")
-        return Stored(
-            [Entry(**_fields(row, Entry)) for row in stored["findings"]],
-            {KnownKernel(**_fields(row, KnownKernel)) for row in stored["proved"]},
-            {KnownKernel(**_fields(row, KnownKernel)) for row in stored.get("undecided", ())},
-            lists_each_kernel="undecided" in stored,
-        )
-    except SourceError as error:
-        raise UsageError(f"{path}: {error}; --write-baseline creates it") from None
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        cause = f"no key {error}" if isinstance(error, KeyError) else error
-        raise UsageError(f"{path}: not an ldslint baseline ({cause})") from None
+    return read_stored(path, "baseline", _VERSION, _stored_from, "; --write-baseline creates it")
+
+
+def _stored_from(document: Mapping[str, Any]) -> Stored:
+    return Stored(
+        [Entry(**_fields(row, Entry)) for row in document["findings"]],
+        {KnownKernel(**_fields(row, KnownKernel)) for row in document["proved"]},
+        {KnownKernel(**_fields(row, KnownKernel)) for row in document.get("undecided", ())},
+        lists_each_kernel="undecided" in document,
+    )
 
 
 def write_baseline(path: str, stored: Stored) -> None:
@@ -86,10 +79,7 @@ def write_baseline(path: str, stored: Stored) -> None:
     }
     if stored.lists_each_kernel:
         document["undecided"] = [kernel._asdict() for kernel in sorted(stored.undecided)]
-    try:
-        rewrite(path, json.dumps(document, indent=2).encode() + b"\n")
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+    write_stored(path, json.dumps(document, indent=2) + "\n")
 
 
 def _fields(row: Mapping[str, Any], kind: type[Entry | KnownKernel]) -> dict[str, Any]:

@@ -36,7 +36,7 @@ _NAME = re.compile(r"""(?<=["/\\])[^"/\\\r\n]+(?=")|[^\s"'<>(),/\\]+""")
 
 @dataclass
 class _Index:
-    """Of one project, by absolute paths."""
+    """Which of one project's files mention which names. All paths are absolute."""
 
     kernel_files: list[str]
     mentions: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
@@ -53,9 +53,9 @@ class Includers:
         self.of = cache(self._of)
 
     def _of(self, header: str) -> list[str]:
-        """Their absolute paths. An include under an inactive `#if` counts.
+        """The absolute paths of the kernel files that include it, even under an inactive `#if`.
 
-        So does another name of the same file, if it has another configuration.
+        Among them is any other name of the same file that has another configuration.
         """
         index, identity = self._index(self._root(header)), _identity(header)
         names = {str(absolute(header)), *index.names.get(identity, ())}
@@ -164,7 +164,7 @@ def _preprocessed_headers(main: SourceFile, build: BuildOptions) -> list[str]:
 
 
 def _has_kernel(path: str) -> bool:
-    """Or may have one. Most of a project's files are its host's, so this has to be quick."""
+    """Whether it may have one. Most of a project's files are its host's, so this must be quick."""
     if has_source_suffix(path):
         return True
     try:

@@ -22,6 +22,7 @@ from ldslint.app.host_files import mentions_local_kernel
 from ldslint.app.languages import LANGUAGES, lacking_extra
 from ldslint.base.paths import relative
 from ldslint.base.project import clear_cache
+from ldslint.base.prose import plural
 from ldslint.base.settings import UsageError
 from ldslint.base.source import NotText, SourceError, SourceFile
 from ldslint.languages.suffixes import has_header_suffix, has_host_suffix
@@ -117,7 +118,7 @@ class Run:
                     continue
             kept.append(name)
         for advice, count in lacking.items():
-            self.remarks.append(f"{count} file{'s' * (count > 1)} not checked: {advice}")
+            self.remarks.append(f"{plural(count, 'file')} not checked: {advice}")
         return kept
 
     def _name_unread_kernels(self, results: Sequence[FileResult]) -> None:
@@ -167,9 +168,8 @@ class Run:
         for header in headers:
             users = [] if header in self.passed_over else self._includers.of(header)
             is_empty = header in results and _has_no_kernel(results[header])
-            is_expected = self.project.forces_exclusion(header) or self.project.options.get(
-                "kernels"
-            )
+            is_hook = self.project.forces_exclusion(header)
+            is_expected = is_hook or self.project.options.get("kernels")
             if is_empty and not (users or is_expected):
                 self.remarks.append(f"{header}: has no kernel, and no kernel file includes it")
             for user in users:

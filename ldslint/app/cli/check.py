@@ -37,7 +37,7 @@ from ldslint.app.cli.streams import (
 from ldslint.app.config.project import Project
 from ldslint.app.output.formats import Format, render
 from ldslint.app.output.summary import fixes_text
-from ldslint.app.output.text import plural
+from ldslint.base.prose import plural
 from ldslint.base.settings import UsageError
 from ldslint.base.source import SourceFile
 

@@ -51,7 +51,7 @@ class Inspection:
 
 
 def inspect(project: Project, source: SourceFile, config: FileConfig) -> Inspection:
-    """Under the first variant of the configuration."""
+    """Analyzes the file under the first variant of its configuration."""
     analyses: list[FileAnalysis] = []
     config = FileConfig(config.variants, (("select", ("assumption",)),), most_variants=1)
     result = check_file(source, config, analyses.append)

@@ -69,18 +69,6 @@ def _calculated(settings: Settings, lds_bytes: int) -> Iterator[_Section]:
 
 def _of_kernels(inspection: Inspection) -> Iterator[_Section]:
     for kernel, summary in inspection.kernels:
-        trace, settings = kernel.trace, kernel.settings
-        if trace is None:
-            continue
-        size = trace.known_bytes
-        unsized = tuple(region.name for region in trace.regions if region.size is None)
         for target in kernel.targets:
-            demand = Demand(
-                target,
-                kernel.launch.items,
-                size,
-                settings.registers,
-                settings.compute_units,
-                unsized,
-            )
-            yield _Section(heading(summary, target.name), kernel_record(summary), demand)
+            if demand := Demand.of(kernel, target):
+                yield _Section(heading(summary, target.name), kernel_record(summary), demand)

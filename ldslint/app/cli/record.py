@@ -15,8 +15,8 @@ from ldslint.app.config.recording import (
     read_recording,
     write_recording,
 )
-from ldslint.app.output.text import plural
 from ldslint.base.paths import relative
+from ldslint.base.prose import plural
 from ldslint.base.settings import UsageError
 
 _NO_LAYER = (

@@ -21,6 +21,11 @@ _SHORT_FLAGS = {
     "-imacros": "macro-files",
     "-include": "includes",
 }
+# The usual flag for each list of paths: the first, where there are several.
+PATH_FLAGS = {
+    key: next(flag for flag, meaning in _SHORT_FLAGS.items() if meaning == key)
+    for key in (*FOLDER_KEYS, *FILE_KEYS)
+}
 # Each takes the next word as its value, or what follows an `=`.
 _LONG_FLAGS = {
     "--define-macro": "define",
@@ -59,7 +64,7 @@ def _as_one_word(character: re.Match[str]) -> str:
 
 def read_flags(words: Iterable[str]) -> dict[str, Any]:
     """The flags as read values of `defines`, `cl-std`, and the lists of paths."""
-    found: dict[str, Any] = dict.fromkeys(("defines", *FOLDER_KEYS, *FILE_KEYS), ())
+    found: dict[str, Any] = dict.fromkeys(("defines", *PATH_FLAGS), ())
     remaining = (word for word in words if word != "-Xclang")
     for word in remaining:
         if word == "-cl-fast-relaxed-math":
@@ -83,6 +88,6 @@ def _add(found: dict[str, Any], meaning: str, value: str) -> None:
         found["defines"] += values.undefines(value)
     elif meaning == "cl-std" or (meaning == "std" and value.upper() in values.STANDARDS):
         found["cl-std"] = values.standard(value)
-    elif meaning in (*FOLDER_KEYS, *FILE_KEYS):
+    elif meaning in PATH_FLAGS:
         # A path that was quoted for a shell is still meant as that path.
         found[meaning] += (value.removeprefix("'").removesuffix("'"),)

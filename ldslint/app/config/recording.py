@@ -14,11 +14,11 @@ from typing import Any, NamedTuple
 from ldslint.app.config import values
 from ldslint.app.config.compiler_flags import read_flags
 from ldslint.app.config.layer import BUILD_KEYS, Layer, read_layer
+from ldslint.app.config.stored import read_stored, write_stored
 from ldslint.base import limits
 from ldslint.base.paths import relative, tidy
-from ldslint.base.settings import RecordedLaunch, UsageError
-from ldslint.base.source import FILLER, SourceError, SourceFile, read_source
-from ldslint.base.storage import rewrite
+from ldslint.base.settings import RecordedLaunch
+from ldslint.base.source import FILLER, SourceFile
 
 RECORDING_NAME = "ldslint-launches.json"
 
@@ -60,20 +60,15 @@ Recording = dict[RecordedBuild, set[tuple[str, RecordedLaunch]]]
 
 
 def read_recording(path: str) -> Recording:
-    try:
-        stored = json.loads(read_source(path).text)
-        if (version := stored["version"]) != _VERSION:
-            raise UsageError(f"{path}: recording version {version}, but expected {_VERSION}")
-        recording: Recording = {}
-        for row in values.tables(stored["builds"]):
-            launches = map(_launch_from, values.tables(row.get("launches", [])))
-            recording.setdefault(_build_from(row), set()).update(launches)
-        return recording
-    except SourceError as error:
-        raise UsageError(f"{path}: {error}") from None
-    except (ValueError, TypeError, KeyError, RecursionError) as error:
-        cause = f"no key {error}" if isinstance(error, KeyError) else error
-        raise UsageError(f"{path}: not an ldslint recording ({cause})") from None
+    return read_stored(path, "recording", _VERSION, _recording_from)
+
+
+def _recording_from(document: Mapping[str, Any]) -> Recording:
+    recording: Recording = {}
+    for row in values.tables(document["builds"]):
+        launches = map(_launch_from, values.tables(row.get("launches", [])))
+        recording.setdefault(_build_from(row), set()).update(launches)
+    return recording
 
 
 def _build_from(row: Mapping[str, Any]) -> RecordedBuild:
@@ -117,10 +112,7 @@ def write_recording(path: str, recording: Recording) -> None:
         fields += [_listed(key, map(json.dumps, items), 6) for key, items in lists.items() if items]
         builds.append("{\n      " + ",\n      ".join(fields) + "\n    }")
     text = f'{{\n  "version": {_VERSION},\n  {_listed("builds", builds, 2)}\n}}\n'
-    try:
-        rewrite(path, text.encode())
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+    write_stored(path, text)
 
 
 def _listed(key: str, items: Iterable[str], indent: int) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ldslint.app.output.text import plural
+from ldslint.base.prose import plural
 
 if TYPE_CHECKING:
     from ldslint.costs.grids import BankGrid

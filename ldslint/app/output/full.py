@@ -10,8 +10,9 @@ from ldslint.app.output.excerpt import excerpt
 from ldslint.app.output.folding import Fold, MissingName, fold_conflicts, fold_missing
 from ldslint.app.output.order import gravity_order
 from ldslint.app.output.summary import costliest_conflicts, summary_line
-from ldslint.app.output.text import circumstances, paint, plural, printable, remarks, where
+from ldslint.app.output.text import circumstances, paint, printable, remarks, where
 from ldslint.base.diagnostics import Diagnostic, Place
+from ldslint.base.prose import plural
 
 _MOST_LISTED = 8
 _COLUMNS = 100

@@ -1,10 +1,12 @@
 """Occupancy, as text and as JSON."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from ldslint.app.output.table import table_lines
-from ldslint.app.output.text import plural
 from ldslint.base.frozen import frozen
+from ldslint.base.prose import plural
 from ldslint.costs.wording import idle_hardware
 from ldslint.hardware.description import Target
 from ldslint.hardware.occupancy import (
@@ -14,6 +16,9 @@ from ldslint.hardware.occupancy import (
     resident_groups,
     waves_in,
 )
+
+if TYPE_CHECKING:
+    from ldslint.analysis.results import KernelAnalysis
 
 _RESOURCES = {
     "lds": "local memory",
@@ -34,6 +39,16 @@ class Demand:
     registers: int | None
     compute_units: int | None
     unsized: tuple[str, ...] = ()  # local arguments that are not in `lds_bytes`
+
+    @classmethod
+    def of(cls, kernel: KernelAnalysis, target: Target) -> Demand | None:
+        """None if the kernel could not be run."""
+        trace, settings = kernel.trace, kernel.settings
+        if trace is None:
+            return None
+        unsized = tuple(region.name for region in trace.regions if region.size is None)
+        stated = settings.registers, settings.compute_units
+        return cls(target, kernel.launch.items, trace.known_bytes, *stated, unsized)
 
     @property
     def occupancy(self) -> Occupancy | None:

@@ -6,8 +6,9 @@ from typing import Any
 
 from ldslint.app.output.bank_grid import grid_lines, lanes_text, loop_facts, value_facts
 from ldslint.app.output.table import table_lines
-from ldslint.app.output.text import plural, printable, where
+from ldslint.app.output.text import printable, where
 from ldslint.base.diagnostics import Place
+from ldslint.base.prose import plural
 from ldslint.base.records import place_record
 from ldslint.base.settings import rank_of
 from ldslint.costs.formulas import cycles_formula

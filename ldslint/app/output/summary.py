@@ -5,9 +5,9 @@ from collections import Counter
 from ldslint.app.batch.report import Report
 from ldslint.app.languages import spoken
 from ldslint.app.output.folding import fold_conflicts
-from ldslint.app.output.text import plural, printable, where
+from ldslint.app.output.text import printable, where
 from ldslint.base.diagnostics import RANK, Severity, Verdict
-from ldslint.base.prose import percent_text
+from ldslint.base.prose import percent_text, plural
 
 _COSTLIEST = 3
 

@@ -11,7 +11,13 @@ from pathlib import Path
 
 from ldslint import ir
 from ldslint.app.config import values
-from ldslint.app.config.compiler_flags import FILE_KEYS, FOLDER_KEYS, read_flags, split_flags
+from ldslint.app.config.compiler_flags import (
+    FILE_KEYS,
+    FOLDER_KEYS,
+    PATH_FLAGS,
+    read_flags,
+    split_flags,
+)
 from ldslint.app.languages import OPENCL
 from ldslint.app.recording.log import LoggedBuild, LoggedLaunch
 from ldslint.base import limits
@@ -21,13 +27,6 @@ from ldslint.base.source import CodeError, SourceFile
 from ldslint.ir.arithmetic import wrapped
 from ldslint.ir.types import Integer, Pointer, Space
 
-_FLAGS = {
-    "quote-dirs": "-iquote",
-    "include-dirs": "-I",
-    "system-dirs": "-isystem",
-    "macro-files": "-imacros",
-    "includes": "-include",
-}
 _ABSOLUTE_FOLDER = re.compile(r"(?<![\w.)\]*/])/(?:[^\s/\"'<>*]+/)+")
 _ABSOLUTE_IN_QUOTES = re.compile(r'(?<=["<])/[^"<>\r\n]*/(?=[^"<>/\r\n]*[">])')
 
@@ -40,7 +39,7 @@ class Built:
         self.flags = read_flags(split_flags(logged.options))
         self._paths = {
             key: tuple(os.path.realpath(os.path.join(logged.folder, p)) for p in self.flags[key])
-            for key in (*FOLDER_KEYS, *FILE_KEYS)
+            for key in PATH_FLAGS
         }
         self.search_path = (logged.folder, *(p for key in FOLDER_KEYS for p in self._paths[key]))
         self.source = SourceFile(os.path.join(logged.folder, "<built>.cl"), logged.text)
@@ -59,7 +58,7 @@ class Built:
             yield f"-U{name}" if value is None else f"-D{name}={self.portable(value)}"
         if "cl-std" in self.flags:
             yield f"-cl-std={self.flags['cl-std']}"
-        for key, flag in _FLAGS.items():
+        for key, flag in PATH_FLAGS.items():
             for path in self._paths[key]:
                 is_installed = "site-packages" in Path(path).parts
                 if Path(path).is_relative_to(self._root) and not is_installed:

@@ -11,7 +11,7 @@ from ldslint.app.recording.generated import write_generated
 from ldslint.app.recording.keeping import keep
 from ldslint.app.recording.log import LoggedBuild
 from ldslint.app.recording.matching import Finder
-from ldslint.base.prose import series
+from ldslint.base.prose import abridged
 from ldslint.base.settings import UsageError
 
 _MOST_NAMED = 6
@@ -56,7 +56,4 @@ class Harvest:
 
 
 def _listed(names: set[str]) -> str:
-    quoted = [f"`{name}`" for name in sorted(names)]
-    if len(quoted) > _MOST_NAMED + 1:
-        quoted[_MOST_NAMED:] = [f"{len(quoted) - _MOST_NAMED} more"]
-    return series(quoted, "and")
+    return abridged([f"`{name}`" for name in sorted(names)], _MOST_NAMED)

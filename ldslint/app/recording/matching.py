@@ -47,7 +47,7 @@ class _Candidate(NamedTuple):
 
 
 def without_comments(text: str) -> str:
-    """At the same length."""
+    """The text at its own length, with blanks for all that a host may drop."""
     return _IDLE.sub(lambda found: " " * len(found[0]), text)
 
 

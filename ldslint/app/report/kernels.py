@@ -50,11 +50,7 @@ class KernelCosts:
     def _on_target(self, kernel: KernelAnalysis, target: Target) -> Costs:
         costs = site_costs(kernel.trace, target) if kernel.trace else []
         costs = sorted(costs, key=lambda cost: Place.of(cost.site.span))
-        whole, demand, totals = (
-            Place.of(kernel.source.whole),
-            _demand(kernel, target),
-            total_of(costs),
-        )
+        demand, totals = Demand.of(kernel, target), total_of(costs)
         found = demand and demand.occupancy
         figures = {
             "cycles": totals.cycles,
@@ -67,7 +63,7 @@ class KernelCosts:
             "mostWaves": found and found.max_waves,
         }
         details = {
-            "whole": self._sources.locate(whole),
+            "whole": self._sources.locate(Place.of(kernel.source.whole)),
             "words": _words(kernel),
             "sites": [self._site(cost, kernel.words) for cost in costs],
             "occupancy": demand and _occupancy(demand, kernel.words),
@@ -97,16 +93,6 @@ def _share(costs: list[SiteCost]) -> float:
         totals = total_of(costs)
         return round(totals.wasted_cycles / totals.cycles, 6)
     return round(Shares(costs).of(costs), 6)
-
-
-def _demand(kernel: KernelAnalysis, target: Target) -> Demand | None:
-    trace, settings = kernel.trace, kernel.settings
-    if trace is None:
-        return None
-    size = trace.known_bytes
-    unsized = tuple(region.name for region in trace.regions if region.size is None)
-    items = kernel.launch.items
-    return Demand(target, items, size, settings.registers, settings.compute_units, unsized)
 
 
 def _words(kernel: KernelAnalysis) -> dict[str, str]:

@@ -15,9 +15,10 @@ from ldslint.costs.sites import Totals, site_costs, total_of
 from ldslint.costs.traffic import Traffic, traffic_of
 from ldslint.engine.terms.term import ARGUMENT, leaves
 from ldslint.engine.trace import Trace
+from ldslint.hardware.description import Target
 from ldslint.hardware.occupancy import Occupancy, occupancy
-from ldslint.hardware.targets import Target, size_misfits
-from ldslint.rules import RULE_NAMES, load_rule
+from ldslint.hardware.targets import size_misfits
+from ldslint.rules import all_rules
 from ldslint.rules.causes import causes_of
 
 # Shapes compare fairly only on the same problem, so a loop's unknown length gets this value.
@@ -115,8 +116,7 @@ def config_of(trial: Trial, config: FileConfig) -> FileConfig:
     build = replace(settings.build, defines=(*settings.build.defines, *trial.defines.items()))
     kernels = (trial.kernel,) if trial.kernel else settings.kernels
     settings = replace(settings, build=build, host=host, host_by_kernel=(), kernels=kernels)
-    rules = map(load_rule, RULE_NAMES)
-    faults = tuple(rule.name for rule in rules if rule.faults or rule.severity == "error")
+    faults = tuple(rule.name for rule in all_rules() if rule.faults or rule.severity == "error")
     selection = (*config.selection, ("extend-select", faults), ("ignore", ("bank-conflict",)))
     variants = (Variant(None, settings),)
     return replace(config, variants=variants, selection=selection, fix_effort="none")

@@ -23,6 +23,11 @@ class Guard(NamedTuple):
         """The conditions that `other` lacks."""
         return tuple([c for c in self.conditions if c not in other.conditions])
 
+    @property
+    def first_item(self) -> int:
+        """The lowest number of a work-item that it lets pass."""
+        return (self.mask & -self.mask).bit_length() - 1
+
     def covers(self, other: Guard) -> bool:
         """Whether each work-item that passes `other` plainly passes this guard too."""
         return not other.mask & ~self.mask and all(c in other.conditions for c in self.conditions)

@@ -106,7 +106,7 @@ def is_pure(expr: ir.Expr) -> bool:
 
 
 def _has_effect(node: Node, callers: tuple[ir.Function, ...]) -> bool:
-    """Assignments aside."""
+    """Whether the node does more than yield a value. The caller looks for assignments."""
     if isinstance(node, ir.Builtin):
         return not intrinsics.is_pure(node.meaning)
     if isinstance(node, ir.Call):

@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ldslint.base.frozen import frozen
+from ldslint.base.rounding import divide_up
 from ldslint.engine.terms.term import Lanes
 from ldslint.engine.trace import Region
 from ldslint.hardware.description import WORD
@@ -134,7 +135,7 @@ class Swizzle:
     @property
     def rows(self) -> int:
         count = self.shape.counts[self.level]
-        return -(-count // self.width) if self.is_within_rows else count
+        return divide_up(count, self.width) if self.is_within_rows else count
 
     @property
     def changed_bits(self) -> int:

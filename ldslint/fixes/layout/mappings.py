@@ -35,13 +35,12 @@ def map_indexes(subject: Subject, layout: Reindexing, editor: Editor) -> Rewrite
     edited: dict[Use, list[Addend]] = {}
     for use in subject.uses.all:
         edited[use] = steps = nonzero(use.at(layout.level))
-        span = use.steps[-1].expr.extent.span if use.steps else None
         use.refuse_walk()
         use.refuse_parting(granule)
         if steps and granule % steps[0].factor:
-            raise Refusal("neighbouring elements are moved as a vector", span)
+            raise Refusal("neighbouring elements are moved as a vector", use.span)
         if not all(is_pure(step.expr) for step in steps):
-            raise Refusal("an index has a side effect", span)
+            raise Refusal("an index has a side effect", use.span)
         subject.refuse_shared(steps[-1].via if steps else ())
     try:
         indexes = _whole_indexes(editor, edited)

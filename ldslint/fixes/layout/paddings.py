@@ -28,9 +28,8 @@ def pad_dimension(subject: Subject, layout: Padding, editor: Editor) -> Rewrite:
     basis = Basis.PLAIN
     for use in subject.uses.all:
         try:
-            basis = max(
-                basis, check_subscripts(use, subject.shape.counts, subject.checked_ranges())
-            )
+            own = check_subscripts(use, subject.shape.counts, subject.checked_ranges())
+            basis = max(basis, own)
         except Refusal:
             last = subject.shape.last_level
             if layout.level < last or not pointers.starts_at_origin(use, last):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ldslint import ir
 from ldslint.base.frozen import frozen
+from ldslint.base.source import Span
 from ldslint.fixes.layout.bodies import Body
 from ldslint.languages.cfamily.edits.refusal import Refusal
 
@@ -48,6 +49,11 @@ class Use(NamedTuple):
     length: int = 1  # in elements
     is_aligned: bool = True  # it starts at a multiple of its length
 
+    @property
+    def span(self) -> Span | None:
+        """Of its last index, if it has any."""
+        return self.steps[-1].expr.extent.span if self.steps else None
+
     def at(self, level: int) -> list[Addend]:
         return [step for step in self.steps if step.level == level]
 
@@ -64,8 +70,7 @@ class Use(NamedTuple):
     def refuse_parting(self, granule: int) -> None:
         """For a layout that keeps only aligned runs of so many elements together."""
         if self.length > 1 and (granule % self.length or not self.is_aligned):
-            span = self.steps[-1].expr.extent.span if self.steps else None
-            raise Refusal("neighbouring elements are moved as a vector", span)
+            raise Refusal("neighbouring elements are moved as a vector", self.span)
 
 
 @frozen

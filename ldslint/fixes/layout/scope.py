@@ -12,9 +12,7 @@ from ldslint.engine.terms.guards import mask_lanes
 from ldslint.engine.terms.valuation import Valuation
 from ldslint.engine.trace import Region, Site, Trace
 from ldslint.fixes.bench import Bench
-from ldslint.fixes.layout.layouts import (
-    ArrayShape,
-)
+from ldslint.fixes.layout.layouts import ArrayShape
 from ldslint.fixes.layout.roots import Root, member_root
 from ldslint.fixes.layout.structs import check_member
 from ldslint.fixes.layout.subject import Subject

@@ -13,6 +13,7 @@ from ldslint.ir.tree import Node
 from ldslint.ir.types import Array, Pointer, Space, Struct, Type
 from ldslint.languages.cfamily.edits.census import census_of
 from ldslint.languages.cfamily.edits.refusal import Refusal
+from ldslint.languages.cfamily.edits.writing import indentation
 from ldslint.languages.cfamily.outline import Chunk
 from ldslint.languages.cfamily.program import TokenProgram
 from ldslint.languages.cfamily.tokens import extent_of, span_of
@@ -36,7 +37,7 @@ def padded_struct(program: TokenProgram, struct: Struct, extra: int) -> list[Cha
 
 
 def check_member(root: Root) -> None:
-    """That the array can change within its struct. Its own uses are followed elsewhere."""
+    """Refuses unless the array can change within its struct. `Uses` follows its own uses."""
     struct, chunk = root.struct, root.chunk
     assert struct and root.body
     opener, close = root.body
@@ -54,7 +55,7 @@ def check_member(root: Root) -> None:
 def _check_users(
     program: TokenProgram, struct: Struct, home: Chunk, definition: range, member: str | None
 ) -> None:
-    """`definition` has its tokens, if a function is its home."""
+    """If the struct is defined inside a function, `definition` is where its tokens lie."""
     is_inner = home.body is not None
     declared = [struct.name] if is_inner else home.declares
     names = {name.removeprefix("struct ") for name in declared} - {"struct"}
@@ -152,7 +153,5 @@ def _new_member(
     line_start = source.line_starts[brace_row - 1]
     if row == brace_row or source.text[line_start : brace.start].strip():
         return Span(source, last.end, last.end), f" {member}"
-    line = source.line(row)
-    indent = line[: len(line) - len(line.lstrip())]
-    text = f"{indent}{member} /* spreads neighbouring elements over the banks */\n"
+    text = f"{indentation(last.span)}{member} /* spreads neighbouring elements over the banks */\n"
     return Span(source, line_start, line_start), text

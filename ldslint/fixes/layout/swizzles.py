@@ -48,7 +48,6 @@ def _row_and_columns(
     subject: Subject, use: Use, layout: Swizzle
 ) -> tuple[Addend | None, list[Addend]]:
     """No row stands for row 0, which stays as it is."""
-    span = use.steps[-1].expr.extent.span if use.steps else None
     use.refuse_walk()
     use.refuse_parting(layout.granule // layout.shape.element.size)
     if subject.shape.is_flat:
@@ -60,7 +59,7 @@ def _row_and_columns(
         rows, columns = use.at(layout.level), use.at(len(subject.shape.counts) - 1)
     rows = nonzero(rows)
     if rows and (len(rows) > 1 or rows[0].factor != 1 or not columns):
-        raise Refusal("an index is not written as one row and one column", span)
+        raise Refusal("an index is not written as one row and one column", use.span)
     return (rows[0] if rows else None), columns
 
 

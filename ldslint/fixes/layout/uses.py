@@ -44,7 +44,7 @@ class Holder(NamedTuple):
 
 
 class Uses:
-    """Raises `Refusal`."""
+    """All accesses to some arrays, and the pointers that lead there. Raises `Refusal`."""
 
     def __init__(self, roots: Sequence[Root], rank: int) -> None:
         self.program, self._rank = roots[0].bench.program, rank
@@ -61,7 +61,8 @@ class Uses:
         for root in roots:
             self._start(root)
         for holder in self.holders.values():
-            self._account_for(holder)
+            if holder.body:
+                self._account_for_names(holder.variable, holder.body)
         # Parameters that other callers fill with other memory.
         self.shared = {h.variable for h in self.holders.values() if self._has_other_callers(h)}
 
@@ -269,10 +270,6 @@ class Uses:
         call, outer = path.caller
         via = outer.via if path.steps == outer.steps else path.via
         self._pointer(call, replace(path, body=outer.body, via=via, caller=outer.caller))
-
-    def _account_for(self, holder: Holder) -> None:
-        if holder.body:
-            self._account_for_names(holder.variable, holder.body)
 
     def _account_for_names(self, variable: ir.Variable, body: Body) -> None:
         """The typed program keeps no trace of `sizeof` and `typeof`, but the tokens do."""

@@ -27,7 +27,6 @@ _MOST_INSTRUCTIONS = 256
 _MOST_WAVES = 256
 _LEAST_PER_SITE = 4
 _DATA_VALUES = 1 << 10
-_ITERATIONS_IF_UNKNOWN = 32
 
 
 class Cost(NamedTuple):
@@ -112,7 +111,7 @@ class Workload:
         for instruction, _ in cost.executions:
             counts = loop_counts(instruction.access)
             self._counts |= counts
-            times = prod(_ITERATIONS_IF_UNKNOWN if n is None else n for n in counts.values())
+            times = prod(samples.ITERATIONS_IF_UNKNOWN if n is None else n for n in counts.values())
             key = instruction[1:], instruction.access.guard
             earlier = distinct.get(key, (instruction, 0))[1]
             distinct[key] = instruction, earlier + times / instruction.period

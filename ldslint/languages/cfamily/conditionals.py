@@ -38,7 +38,7 @@ class Conditional:
 
     @cached_property
     def defines(self) -> set[str]:
-        """In any branch."""
+        """The macros that it defines or undefines, in any branch."""
         return set(_DEFINITION.findall(code_of(self.span)))
 
     @cached_property

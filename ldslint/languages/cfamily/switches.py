@@ -49,7 +49,7 @@ class Switches:
 
     @cached_property
     def open(self) -> dict[int, Switch]:
-        """By the number of each one's test."""
+        """The tests that the host could turn, by their numbers among all tests."""
         numbered = enumerate(map(self._switch, self._preprocessed.tests))
         return {number: switch for number, switch in numbered if switch}
 
@@ -91,7 +91,7 @@ class Switches:
 
     @cached_property
     def _bodies(self) -> dict[str, list[str]]:
-        """Of each macro, in every branch."""
+        """All the texts that each macro is defined as, in any branch."""
         bodies = defaultdict(list)
         for source in self._preprocessed.skipped:
             for name, body in _DEFINITION.findall(source.code.replace(FILLER, "")):

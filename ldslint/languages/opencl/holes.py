@@ -27,7 +27,6 @@ class Guesses:
             self.missing[name] = Hole(name, kind, span, guess)
 
     def size(self, name: str, span: Span, *, is_alone: bool) -> int:
-        """`is_alone`: it sizes a whole array or group, and is not one factor among several."""
         if name not in self.sizes:
             self.sizes[name] = guessed_size(name, len(self.sizes), self._number, is_alone=is_alone)
             self.note(name, "size", span, str(self.sizes[name]))

@@ -34,8 +34,6 @@ from ldslint.languages.protocol import Words
 _T = TypeVar("_T")
 # Past this many tokens, a declaration that no kernel needs is not checked for syntax.
 _EAGER_TOKENS = 20_000
-
-
 _NAMED_SUB_GROUPS = {"half": 64, "full": 128}  # qcom_reqd_sub_group_size
 
 
@@ -135,7 +133,6 @@ class OpenCLProgram(TokenProgram):
             self._errors_in_bodies.append(fault)  # and raised again if the function is ever entered
 
     def expression(self, text: str, function: ir.Function) -> ir.Expr:
-        """An expression over the function's parameters. Raises `CodeError`."""
         chunk = Chunk(tokenize(f"({text}\n)"), None)
         apart = OpenCLProgram(self.source, self.syntax, self.words)  # Its holes are not ours.
         scope = Scope(apart, chunk, Parsed())

@@ -159,7 +159,7 @@ class Editor:
         return Phrase(run, tokens, context, parts[0], occurrences)
 
     def _end_of(self, token: Token) -> int:
-        """With the arguments after a name."""
+        """Where it ends; for a name that is called, where its arguments end."""
         file = self._census.files[token.source]
         at, depth = file.index(token.end), 0
         if is_name(token.text) and at < len(file.tokens) and file.tokens[at].text == "(":
@@ -170,7 +170,7 @@ class Editor:
         return token.end
 
     def _written(self, span: Span) -> tuple[Token, ...]:
-        """Nothing, unless they form one balanced piece that no `#` or `##` touches."""
+        """The span's tokens, if they form one balanced piece that no `#` or `##` touches."""
         if (file := self._census.files.get(span.source)) is None:
             return ()
         first, end = file.index(span.start), file.index(span.end)
