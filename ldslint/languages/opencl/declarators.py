@@ -47,7 +47,10 @@ class Declarators:
             case c_ast.TypeOf() if isinstance(node.expr, c_ast.Typename):
                 return self.type_of(node.expr)
             case c_ast.TypeOf():
-                return Qualified(self._lower(node.expr).type)
+                like = self._lower(node.expr)
+                if isinstance(like, ir.Location) and like.space is Space.LOCAL:
+                    return Qualified(like.type, like.space, like.volatile)
+                return Qualified(like.type)
             case c_ast.Struct() | c_ast.Union() | c_ast.Enum():
                 if id(node) not in self._defined:
                     is_enum = isinstance(node, c_ast.Enum)
