@@ -50,11 +50,11 @@ pipeline<Scope> make_pipeline(const Group &, pipeline_shared_state<Scope, Stages
 template <class... A> void memcpy_async(A &&...);
 
 template <> struct pipeline<thread_scope_thread> {
-    int __committed = 0;  // groups that have not been released
+    int __committed = 0;  // groups that have not been waited for
     void producer_acquire() {}
     void producer_commit() { __pipeline_commit(); __committed++; }
-    void consumer_wait() { __pipeline_wait_prior(__committed - 1); }
-    void consumer_release() { __committed--; }
+    void consumer_wait() { __committed -= __committed > 0; __pipeline_wait_prior(__committed); }
+    void consumer_release() {}
 };
 inline pipeline<thread_scope_thread> make_pipeline() { return {}; }
 template <int Newest> void pipeline_consumer_wait_prior(pipeline<thread_scope_thread> &pipe) {
