@@ -24,6 +24,7 @@ from ldslint.engine.terms.term import (
     Term,
     Value,
     bounds,
+    kinds_of,
     linear,
     subterms,
 )
@@ -32,6 +33,7 @@ from ldslint.ir.types import Integer, Real, Type
 
 _DEEPEST, _LONGEST_SUM = 60, 10  # past these, arithmetic on unknowns is not followed
 _LARGEST_PITCH = 1 << 24  # a larger factor is a hash's, which is meant to wrap
+_EXACT = 1 << 24  # Up to here, a `float` holds every integer.
 _WIDEST = 1 << 140
 _ANY_BITS = (-(1 << 63), (1 << 63) - 1)
 _BITWISE = {"&": "and", "|": "or", "^": "xor"}
@@ -121,13 +123,36 @@ class Scalars:
         if isinstance(source, Real):
             reals = self._real_lanes(value)
             if reals is None or not np.all(np.abs(reals) < 1 << 53):
-                return self.opaque(f"{TO_INTEGER} {rounding}", (value,), to)
+                unknown = self.opaque(f"{TO_INTEGER} {rounding}", (value,), to)
+                whole = self._whole_number(value) if to.signed and to.size >= 4 else None
+                if whole is None:
+                    return unknown
+                gaps = (self.algebra.add(self.algebra.scale(whole, n), _EXACT) for n in (1, -1))
+                is_exact = self.algebra.all(list(map(self.algebra.not_negative, gaps)))
+                return self.algebra.ite(is_exact, whole, unknown)
             return self._from_lanes(_ROUNDING[rounding](reals))
         if to.size > source.size:
             value = self.exact(value, source)
         if isinstance(value, int) or (to.signed and not self._keeps_value(value, to)):
             return self.wrap(value, to)
         return value
+
+    def _whole_number(self, real: Value) -> Value | None:
+        """The integer that was rounded to it, also through `fmin` and `fmax`, which keep order."""
+        if not isinstance(real, Term) or real.op != "opaque" or real.depth > _DEEPEST:
+            return None
+        name, _, size = real.data.partition(" ")
+        if name[0] == "=" and (number := self._real_lanes(real)) is not None:
+            return int(number) if abs(number) <= _EXACT and number == int(number) else None
+        if size not in ("4", "8"):
+            return None
+        if name == TO_REAL:
+            given = real.args[0]  # If it is a real number itself, it may have any bits.
+            return given if bounds(given)[0] > _ANY_BITS[0] and not kinds_of(given) & REAL else None
+        if name not in ("fmin", "fmax"):
+            return None
+        a, b = map(self._whole_number, real.args)
+        return None if a is None or b is None else self.algebra.extreme(name[1:], a, b)
 
     @staticmethod
     def _keeps_value(value: Term, to: Integer) -> bool:

@@ -15,6 +15,7 @@ from ldslint.engine.terms.term import (
     ARGUMENT,
     COUNTER,
     DATA,
+    GROUP,
     INEXACT,
     LOCAL_DATA,
     LOOP_VARIABLE,
@@ -57,7 +58,8 @@ class Inputs:
         ]
         terms = subterms(self.places, lambda t: is_computed(t) and not _is_flag(t))
         self.where = [term for term in terms if is_leaf(term)]
-        self.whether = leaves(*self.conditions, *filter(_is_flag, terms))
+        self.flags = list(filter(_is_flag, terms))
+        self.whether = leaves(*self.conditions, *self.flags)
         self.id_tests = id_tests(*self.conditions)
         # An atomic's index that was not followed is a key all the same: else why an atomic?
         of_atomics = leaves(*(reach.address for reach in reaches if reach.is_atomic))
@@ -189,4 +191,4 @@ def _is_data(term: Term) -> bool:
 
 def _is_flag(term: Term) -> bool:
     """`mode == 0` within an address chooses among places that the author wrote."""
-    return term.op == "eq" and term.kinds == ARGUMENT and not term.varying
+    return term.op == "eq" and term.kinds in (ARGUMENT, GROUP) and not term.varying

@@ -169,7 +169,7 @@ class WitnessSearch:
             return "when two work-items have equal keys" if repeats else "for some data"
         if any(term.kinds & DATA for term in inputs.whether):
             return "when a branch on data goes that way"
-        tests = subterms(inputs.conditions, lambda term: bool(term.kinds & GROUP))
+        tests = subterms([*inputs.conditions, *inputs.flags], lambda t: bool(t.kinds & GROUP))
         if any(t.op in ("ge", "eq") and t.kinds & GROUP and not t.kinds & ARGUMENT for t in tests):
             return "in some work-groups"
         return None

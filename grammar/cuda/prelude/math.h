@@ -39,12 +39,19 @@ template <class T> MEANS("compute signbit") bool signbit(T);
 MEANS("compute fast_exp") float __expf(float);
 MEANS("compute fast_exp10") float __exp10f(float);
 MEANS("compute fast_log") float __logf(float);
-MEANS("compute fast_log2") float __log2f(float);
 MEANS("compute fast_log10") float __log10f(float);
 MEANS("compute fast_sin") float __sinf(float);
 MEANS("compute fast_cos") float __cosf(float);
 MEANS("compute fast_tan") float __tanf(float);
-MEANS("compute fast_pow") float __powf(float, float);
+// These two are exact at the powers of two that an integer holds, and loops count on that.
+MEANS("compute fast_log2") float __fast_log2(float);
+MEANS("compute fast_pow") float __fast_pow(float, float);
+inline bool __is_shift(float x) { return x >= 0 && x < 32 && x == (int)x; }
+inline float __powf(float x, float y) { return x == 2 && __is_shift(y) ? 1u << (int)y : __fast_pow(x, y); }
+inline float __log2f(float x) {
+    const float nearest = rintf(log2f(x));
+    return __is_shift(nearest) && x == 1u << (int)nearest ? nearest : __fast_log2(x);
+}
 MEANS("compute fast_divide") float __fdividef(float, float), fdividef(float, float);
 MEANS("compute recip") float __frcp_rn(float), __frcp_rz(float);
 MEANS("compute sqrt") float __fsqrt_rn(float);
