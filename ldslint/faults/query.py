@@ -9,11 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import permutations
 from typing import NamedTuple
 
 from ldslint.engine.terms.guards import Guard, mask_lanes
 from ldslint.engine.terms.lanes import lanes_of
 from ldslint.engine.terms.term import (
+    COUNTER,
     DATA,
     LOCAL_DATA,
     UNPACED,
@@ -182,7 +184,7 @@ class Query:
         if is_opaque(term):
             return True
         is_nonlinear = term.op in _NONLINEAR and isinstance(term.args[1], Term)
-        is_spared = not term.varying or (term.op == "mul" and not self._multiplies)
+        is_spared = not (self._multiplies and moves(term)) if term.op == "mul" else not term.varying
         return is_nonlinear and self.realism is None and is_spared
 
     def _is_settled(self, term: Term) -> bool:
@@ -305,6 +307,9 @@ class Query:
             product = smt.Product(name, *(self.value(arg, party) for arg in term.args))
             self.require(*smt.ordered_products(product, self.products))
             self.products.append(product)
+            for narrow, other in permutations(term.args):
+                if _is_narrow(narrow):
+                    self.require(smt.multiple_of(name, self.value(other, party), bounds(narrow)))
         return name
 
     def _read_consistently(self, name: str, load: Term, party: Party) -> None:
@@ -331,6 +336,11 @@ def is_opaque(term: Term) -> bool:
     if term.op in _BITWISE and not any(map(_is_narrow, term.args)):
         return True
     return is_leaf(term) or term.depth > _DEEPEST
+
+
+def moves(product: Term) -> bool:
+    """Whether an id or a loop's counter is in it. Any other product is just one more unknown."""
+    return bool(product.varying or product.kinds & COUNTER)
 
 
 def _is_narrow(value: Value) -> bool:

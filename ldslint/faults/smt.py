@@ -136,3 +136,9 @@ def ordered_products(new: Product, others: list[Product]) -> Iterator[str]:
                 step = f"(+ {low} {factor})"
                 apart = f"(ite (<= 0 {factor}) (<= {step} {high}) (>= {step} {high}))"
                 yield f"(=> (< {x} {y}) {apart})"
+
+
+def multiple_of(product: str, factor: str, others: tuple[int, int]) -> str:
+    """The linear fact about a product whose other factor lies within these bounds."""
+    least, most = (f"(* {number(bound)} {factor})" for bound in others)
+    return f"(ite (<= 0 {factor}) (<= {least} {product} {most}) (>= {least} {product} {most}))"

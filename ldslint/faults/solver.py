@@ -12,7 +12,7 @@ from ldslint.engine.terms.guards import Guard
 from ldslint.engine.terms.term import Axis, Value, bounds, is_shared, origin_of
 from ldslint.engine.trace import Access, Region, Ticket, Trace
 from ldslint.faults import smt
-from ldslint.faults.query import Party, Query
+from ldslint.faults.query import Party, Query, moves
 from ldslint.faults.z3_link import Z3Link
 from ldslint.ir.types import Space
 
@@ -81,7 +81,7 @@ class Solver:
     def renew_budgets(self) -> None:
         self._unanswered = 0
         # Apart, so that a proof out of reach costs no finding.
-        self.for_proofs = Budget()
+        self.for_proofs = Budget(queries=limits.QUERIES_FOR_PROOF)
         self.for_witnesses = Budget(
             effort=limits.EFFORT_PER_KERNEL // 3, misses=limits.WITNESS_MISSES
         )
@@ -95,6 +95,7 @@ class Solver:
 
     def give_up_proof(self) -> None:
         """From here on a proof only shortens the list of doubts."""
+        self.for_proofs.queries = min(self.for_proofs.queries, limits.QUERIES_PER_KERNEL)
         self.for_proofs.effort = min(
             self.for_proofs.effort, limits.SOLVER_EFFORT * self.seeks_faults
         )
@@ -128,7 +129,7 @@ class Solver:
             )
             if self.solve(query) is False:
                 return True
-            if not any(term.op == "mul" and term.varying for term, _ in query.variables):
+            if not any(term.op == "mul" and moves(term) for term, _ in query.variables):
                 break
         return False
 
