@@ -30,7 +30,8 @@ _Hint = tuple[str, int]
 
 def votes_for(probe: Trace, dimension: int, *, firm_only: bool) -> Counter[int]:
     lid, size = probe.algebra.ids[dimension], probe.launch.local_size[dimension]
-    assert isinstance(lid, Term)
+    if not isinstance(lid, Term):  # A bound on the group left no room in this dimension.
+        return Counter([size])
     hints = {("step", last): _SINGLED_OUT for last in _spanned(probe, lid, dimension)}
     found = [("probe", size), *_from_group_ids(probe, lid, dimension), *_from_strides(probe, lid)]
     hints |= {hint: _WEIGHTS[hint[0]] for hint in (*found, *_from_accesses(probe, lid))}
@@ -44,7 +45,8 @@ def votes_for(probe: Trace, dimension: int, *, firm_only: bool) -> Counter[int]:
 def extent_along(probe: Trace, dimension: int) -> int | None:
     """The length of the shortest row that this id moves along."""
     lid = probe.algebra.ids[dimension]
-    assert isinstance(lid, Term)
+    if not isinstance(lid, Term):
+        return None
     rooms = (size for kind, size in _from_accesses(probe, lid) if kind == "room")
     return min(filter(None, rooms), default=None)
 

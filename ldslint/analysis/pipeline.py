@@ -6,6 +6,7 @@ and the rivals of each guess; and add what only some rules need.
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -23,6 +24,7 @@ from ldslint.analysis.scenario import Build, Scenario
 from ldslint.analysis.shapes import SettledShapes
 from ldslint.analysis.study import Study
 from ldslint.analysis.unseen_options import OnEverySide, shows_unseen_options
+from ldslint.base import limits
 from ldslint.base.frozen import frozen
 from ldslint.base.prose import series
 from ldslint.base.settings import (
@@ -34,7 +36,7 @@ from ldslint.base.settings import (
     shape_text,
     side_text,
 )
-from ldslint.base.source import CodeError, SourceFile
+from ldslint.base.source import CodeError, SourceFile, Span
 from ldslint.engine.terms.algebra import Algebra
 from ldslint.engine.trace import Gap, Launch, Trace
 from ldslint.faults.fault import OVERRUN, UNSTORED, Doubt
@@ -98,25 +100,52 @@ class _File:
     def analysis(self) -> FileAnalysis:
         program, settings, side = self._program, self._settings, self._settings.build.side
         own = (each for each in program.kernels() if each.span.source.name != PRELUDE_NAME)
-        traced = [self._traced(each) for each in own if settings.selects(each.name)]
+        traced: list[KernelAnalysis] = []
+        for source in (each for each in own if settings.selects(each.name)):
+            traced += [self._traced(source)] if self._has_room_for(source, traced) else []
         readings = Readings(self._read, side) if self._has_unseen_options(traced) else None
         elsewhere: dict[Side, list[str]] = {}
         if readings and not side:
             elsewhere = readings.elsewhere([kernel.source for kernel in traced], settings.selects)
         moved = {name for names in elsewhere.values() for name in names}
-        kernels = [self._examined(each, readings) for each in traced if each.name not in moved]
+        kernels: list[KernelAnalysis] = []
+        for kernel in (each for each in traced if each.name not in moved):
+            if self._has_room_for(kernel.source, kernels):
+                kernels.append(self._examined(kernel, readings))
         further = tuple(starmap(self._on_side, elsewhere.items()))
         return FileAnalysis(
             self._analyzer,
             settings,
             program,
-            tuple(kernels),
+            tuple(self._with_left_out(kernels)),
             () if side else tuple(program.errors()),  # No host need ever build that side.
             tuple(self._contradictions),
             {k: v for each in self._programs.values() for k, v in each.dependencies.items()},
             has_unseen_options=readings is not None,
             further=further,
         )
+
+    def _has_room_for(self, source: KernelSource, done: Sequence[KernelAnalysis]) -> bool:
+        """A template gets no further instance once it has taken much work."""
+        if source.instance is None or any(d.keyword == "instance" for d in source.directives):
+            return True
+        earlier = [each for each in done if each.span == source.span]
+        if self._like:
+            return not earlier or source.key in self._earlier
+        if any(each.source.instance == source.instance for each in earlier):
+            return True
+        return sum(each.study.work for each in earlier if each.study) < limits.INSTANCE_WORK
+
+    def _with_left_out(self, kernels: Sequence[KernelAnalysis]) -> Iterator[KernelAnalysis]:
+        """The first instance of each template counts those that were not checked."""
+        unchecked: dict[Span, set[str | None]] = defaultdict(set)
+        for source in self._program.kernels():
+            unchecked[source.span].add(source.instance)
+        for kernel in kernels:
+            unchecked[kernel.span].discard(kernel.source.instance)
+        for kernel in kernels:
+            count = len(unchecked.pop(kernel.span, ())) + kernel.source.instances_left_out
+            yield replace(kernel, instances_left_out=count) if count else kernel
 
     def _has_unseen_options(self, kernels: Sequence[KernelAnalysis]) -> bool:
         if self._like and self._like.has_unseen_options:

@@ -40,6 +40,7 @@ class KernelAnalysis:
     under_other_guesses: tuple[Trace, ...] = ()
     assumptions: tuple[str, ...] = ()
     may_use_group: bool = False  # on another side of its conditionals, at least
+    instances_left_out: int = 0  # of its template, past a limit; only the first one counts them
     # These two are worked out only if a selected rule needs them.
     doubts_on_bounds: tuple[Doubt, ...] = ()
     redundant_barriers: tuple[Span, ...] = ()

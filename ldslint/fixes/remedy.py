@@ -18,7 +18,7 @@ def is_safe(candidate: Candidate, analysis: FileAnalysis, kernel: KernelAnalysis
     if candidate.validation is None or candidate.validation.objection:
         return False
     is_partly_seen = kernel.holes or any(
-        each.source.instances_left_out and each.source.uses_group for each in analysis.kernels
+        each.instances_left_out and each.source.uses_group for each in analysis.kernels
     )
     return not (candidate.is_unsafe or is_partly_seen or is_in_header)
 

@@ -110,7 +110,7 @@ def _instances(kernel: KernelAnalysis) -> Iterator[Diagnostic]:
             f"no instance of this template was found, so one was guessed: {', '.join(guesses)}"
         )
         yield _note(message, kernel.span, advice)
-    if count := kernel.source.instances_left_out:
+    if count := kernel.instances_left_out:
         message = f"a limit left at least {count} of this template's instances unchecked"
         yield _note(message, kernel.span, advice, left_out=count)
 

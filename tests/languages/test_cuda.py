@@ -7,6 +7,7 @@ from support.paths import SAMPLES
 from support.snippets import RACY
 
 import ldslint
+from ldslint.base import limits
 from ldslint.languages.cuda import language
 from ldslint.languages.cuda.worker import WORKER
 
@@ -148,3 +149,77 @@ def test_a_template_is_padded(check, write):
 def test_the_python_api_goes_by_the_name_or_else_by_the_text(name):
     result = ldslint.check_source(BAD, filename=name)
     assert [each.code for each in result.diagnostics] == ["missing-barrier"]
+
+
+def test_a_bound_may_leave_one_row_of_threads(report):
+    body = (
+        "__shared__ int s[64]; s[32 * threadIdx.y + threadIdx.x] = 1; __syncthreads(); *p = s[0];"
+    )
+    (kernel,) = report(f"__global__ void __launch_bounds__(32) k(int *p) {{ {body} }}")["kernels"]
+    assert kernel["races"] == "proved"
+
+
+def test_a_scan_of_structs_is_understood(report):
+    found = report("""
+        #include <cub/cub.cuh>
+        struct Pair { int flag; float sum; };
+        struct Add { __device__ Pair operator()(Pair a, Pair b) { return {1, a.sum + b.sum}; } };
+        __global__ void __launch_bounds__(64) k(float *p) {
+            __shared__ cub::BlockScan<Pair, 64>::TempStorage storage;
+            Pair own{1, p[threadIdx.x]}, total;
+            cub::BlockScan<Pair, 64>(storage).InclusiveScan(own, total, Add());
+            p[threadIdx.x] = total.sum;
+        }""")
+    assert found["kernels"][0]["races"] == "proved"
+
+
+SIZED = "template <int N, class F>" + BAD.replace("64", "N").replace("63", "N - 1")
+DISPATCH = """
+template <int N, class F> void run(float *p, F f) {
+    flip<N, F><<<1, N>>>(p);
+    if constexpr (N < 40) run<N + 2>(p, f);
+}
+"""
+
+
+@pytest.mark.parametrize("functor", ["1.0f", "[] { return 1; }"])
+def test_a_sample_of_many_instances_is_checked(report, functor):
+    found = report(f"{SIZED}{DISPATCH} void start(float *p) {{ run<2>(p, {functor}); }}")
+    sizes = [kernel["local_size"][0] for kernel in found["kernels"]]
+    assert sizes == [int(kernel["instance"].split(",")[0]) for kernel in found["kernels"]]
+    assert (len(sizes), min(sizes), max(sizes) > 30) == (limits.INSTANCES, 2, True)
+    (note,) = (each for each in found["diagnostics"] if each["code"] == "assumption")
+    assert note["details"]["left_out"] == 20 - limits.INSTANCES
+
+
+def test_much_work_ends_the_instances_of_a_template(report, monkeypatch):
+    monkeypatch.setattr(limits, "INSTANCE_WORK", 1)
+    found = report(f"{SIZED}{DISPATCH} void start(float *p) {{ run<36>(p, 1); }}")
+    assert [kernel["instance"] for kernel in found["kernels"]] == ["36, int"]
+    assert [each["details"].get("left_out") for each in found["diagnostics"]].count(2) == 1
+
+
+@pytest.mark.parametrize(
+    ("declarations", "index"),
+    [
+        ("__device__ int at(long i) { return i; } __device__ int at(unsigned) { return 0; }",
+         "at(i)"),
+        ("template <class> constexpr int n = 1; template <> constexpr int n<int> = 0;",
+         "i * n<int>"),
+        ("constexpr int n = 1; namespace in { constexpr int m = 2, n = 0; enum { step = n }; }",
+         "i * in::step"),
+        ("struct W { unsigned v; }; __device__ int operator+(W, int) { return 0; }", "W{i} + 1"),
+        ("typedef struct { __device__ int unused() { return 1; } } Other; enum { A, B };", "A"),
+    ],
+)  # fmt: skip
+def test_what_decides_a_meaning_is_not_left_out(report, declarations, index):
+    body = f"__shared__ int s[64]; unsigned i = threadIdx.x; s[{index}] = i;"
+    found = report(f"{declarations} __global__ void k() {{ {body} }}", "--local-size", "64")
+    assert codes(found) == ["data-race"]
+
+
+def test_a_named_header_with_kernels_brings_in_no_others(check, write):
+    write("flip.cuh", GOOD)
+    write("main.cu", '#include "flip.cuh"\n' + BAD.replace("flip", "other"))
+    assert [k["name"] for k in check("flip.cuh", "--no-cache").json()["kernels"]] == ["flip"]
+    assert codes(check("flip.cuh", "--no-cache", "--force-exclude").json()) == ["missing-barrier"]

@@ -11,6 +11,7 @@ from ldslint.base.source import FILLER, Span
 from ldslint.languages.cfamily.tokens import COMMENT, Token
 
 _DEFINITION = re.compile(r"#\s*(?:define|undef)\s+(\w+)")
+_INCLUDE = re.compile(r"#\s*include\s*(<[^>\n]*>|\S*)")
 _WORD = re.compile(r"(?!\d)\w+")
 
 
@@ -42,8 +43,9 @@ class Conditional:
         return set(_DEFINITION.findall(code_of(self.span)))
 
     @cached_property
-    def may_include(self) -> bool:
-        return re.search(r"#\s*include", code_of(self.span)) is not None
+    def includes(self) -> list[str]:
+        """The names of the headers in any branch, as they are written."""
+        return _INCLUDE.findall(code_of(self.span))
 
 
 class Test(NamedTuple):

@@ -70,7 +70,8 @@ class Switches:
         bearing = {
             each
             for each in {test.conditional for test in tests}
-            if each.may_include or any(_overlap(each.span, span) for span in (*code, *errors))
+            if self._may_include(each)
+            or any(_overlap(each.span, span) for span in (*code, *errors))
         }
         while True:
             asked = {token.text for t in tests if t.conditional in bearing for token in t.line}
@@ -81,6 +82,11 @@ class Switches:
             bearing |= more
         found = [each for number, each in self.open.items() if tests[number].conditional in bearing]
         return found, names
+
+    def _may_include(self, conditional: Conditional) -> bool:
+        """A header that the language stands in for defines the same on every side."""
+        is_provided = self._preprocessed.headers.is_provided
+        return not all(name[:1] == "<" and is_provided(name[1:-1]) for name in conditional.includes)
 
     def defining(self, names: Collection[str]) -> set[Span]:
         """The spans of the conditionals that define one of these names."""

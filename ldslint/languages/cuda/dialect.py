@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import tomllib
-from collections.abc import Collection
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -67,11 +67,11 @@ class Dialect:
         macros |= dict.fromkeys(waves, str(self.device.wave))
         return macros | dict.fromkeys(tables["architectures"].get(name, ()), "1")
 
-    def prelude(self, words: Collection[str]) -> str:
-        """The parts of it that a program with these words may need."""
+    def prelude(self, tokens: Iterable[str]) -> str:
+        """The parts of it that a program with these tokens may need."""
         files = _table("language")["prelude"].items()
-        lines = "\n".join(words)
-        needed = (name for name, sign in files if re.search(f"(?m)^(?:{sign or '.*'})$", lines))
+        text = " ".join(["", *tokens])
+        needed = (name for name, sign in files if re.search(sign, text))
         return (
             f"#define WARP {min(self.device.wave, 64)}\n#define AMD {int(self.vendor == 'amd')}\n"
             "#pragma clang force_cuda_host_device begin\n"

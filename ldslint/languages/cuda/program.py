@@ -150,7 +150,7 @@ class CudaProgram(TokenProgram):
         own = [chunk for chunk in self.kernel_chunks() if chunk.name.span.source is self.source]
         return Request(
             arguments=self.dialect.arguments,
-            prelude=self.dialect.prelude(set(excerpt.texts.all)),
+            prelude=self.dialect.prelude(excerpt.texts.all),
             launchers=self.dialect.launchers,
             tokens=excerpt.spaced(),
             pieces=excerpt.pieces,

@@ -79,7 +79,7 @@ def _entries(request: Request, found: Found, number: int) -> Iterator[Entry]:
             size += nodes * max(len(_merged(uses[kernel])), 1)
             chosen.append(kernel)
     left_out = len(uses) - len(chosen) + found.left_out[number]
-    for kernel in (each for each in uses if each in chosen):
+    for kernel in chosen:
         launches: list[Launch | None] = [*_merged(uses[kernel])]
         for launch in launches or [None]:
             yield Entry(number, kernel, launch, guesses, left_out)

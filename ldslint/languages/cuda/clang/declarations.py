@@ -149,7 +149,11 @@ class Declarations:
         return field
 
     def default_of(self, cursor: Cursor) -> tree.Node | None:
-        """Of a field or a parameter. The sizes of its array are among its children too."""
+        """Of a field or a parameter."""
+        if cursor.kind == PARAMETER:
+            initial = self._clang.Cursor_getVarDeclInitializer(cursor)
+            return self._expression(initial) if is_valid(initial) else None
+        # The sizes of a field's array are among its children too.
         given = [each for each in self._clang.children(cursor) if each.kind in EXPRESSIONS]
         if given:
             start = self._clang.extent(given[-1])[0]
