@@ -31,6 +31,10 @@ class Type:
     count: int = 0
     record: Record | None = None
 
+    @property
+    def points_to_function(self) -> bool:
+        return self.target is not None and self.target.kind == "function"
+
 
 @dataclass(eq=False, repr=False, slots=True)
 class Field:

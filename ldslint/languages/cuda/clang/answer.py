@@ -74,7 +74,7 @@ def _entries(request: Request, found: Found, number: int) -> Iterator[Entry]:
     size = 0
     for kernel in _sample(request, number, uses):
         if size < limits.INSTANCE_NODES or len(chosen) < len(request.kernels[number]):
-            reached = tree.reached_from(kernel, found.bodies.filled)
+            reached = tree.reached_from(kernel, found.filled)
             nodes = sum(1 for function in reached for _ in tree.nodes_of(function))
             size += nodes * max(len(_merged(uses[kernel])), 1)
             chosen.append(kernel)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,7 @@ from ldslint.languages.cuda import tree
 from ldslint.languages.cuda.clang import declarations as kinds
 from ldslint.languages.cuda.clang import instances
 from ldslint.languages.cuda.clang.bodies import Bodies
+from ldslint.languages.cuda.clang.callees import Callees
 from ldslint.languages.cuda.clang.host import Host
 from ldslint.languages.cuda.clang.library import Clang, Cursor
 from ldslint.languages.cuda.clang.sites import sites_in
@@ -37,7 +38,7 @@ Part = Literal["all", "host", "device"]  # of the program; the functions of the 
 class Found(NamedTuple):
     """The mappings go by the numbers of the kernels' pieces."""
 
-    bodies: Bodies
+    filled: Callable[[Function], Function]  # copies a body out of clang
     uses: dict[int, Uses]
     left_out: Counter[int]  # instances that were not looked at
     guessed: dict[int, list[Guess]]  # at the parameters of templates
@@ -112,7 +113,7 @@ class Reading:
 
     @contextmanager
     def settled(self) -> Iterator[Found]:
-        """clang's tree, from which `bodies` copies, lasts as long as the context."""
+        """clang's tree, from which `filled` copies, lasts as long as the context."""
         request, rounds = self._request, 0
         while True:
             rewrites = self._rewrites | {site.first: site.rewrite() for site in self._sites}
@@ -138,7 +139,8 @@ class Reading:
                     generic = (n for n in request.kernels if self._pieces[n].is_generic)
                     left_out = Counter(dict.fromkeys(generic, unseen))
                     guesses = list(self._undefined.guesses.values())
-                    yield Found(bodies, uses, left_out, self._guessed, guesses, problems)
+                    filled = Callees(bodies, self._texts).filled
+                    yield Found(filled, uses, left_out, self._guessed, guesses, problems)
                     return
 
     def _declared(self, bodies: Bodies, scope: Cursor) -> Iterator[tuple[int, Cursor]]:
