@@ -7,6 +7,7 @@ first part between any two work-items are computed once; the other terms bound t
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cache
 from math import gcd
 from typing import NamedTuple
 
@@ -42,8 +43,12 @@ def _spreads(terms: Iterable[tuple[Term, int]]) -> list[Spread]:
 class Overlaps:
     def __init__(self, algebra: Algebra) -> None:
         self.algebra = algebra
+        self._apart = cache(self._between_shared)
         self._parts: dict[Value, tuple[Value, Value, tuple[Spread, ...], int]] = {}
         self._differences: dict[tuple[Value, int, Value, int], Lanes] = {}
+
+    def _between_shared(self, a: Value, b: Value) -> list[Spread]:
+        return _spreads(linear(self.algebra.sub(a, b))[1])
 
     def pattern(self, address: Value, mask: int, length: int) -> tuple[AddressPattern, int]:
         """The pattern of an access, and the constant that its addresses add to that."""
@@ -86,20 +91,19 @@ class Overlaps:
     ) -> bool:
         """`offset` is the constant of `a` less that of `b`; `more` may be added to it."""
         differences = self.differences(a, b)
-        spreads = [*a.spreads, *((step, -hi, -lo) for step, lo, hi in b.spreads), *more]
+        spreads = [*a.spreads, *[(step, -hi, -lo) for step, lo, hi in b.spreads], *more]
         if a.shared != b.shared:
-            spreads += _spreads(linear(self.algebra.sub(a.shared, b.shared))[1])
+            spreads += self._apart(a.shared, b.shared)
         spreads.sort(reverse=True)
         # They overlap if difference + offset + the spreads lies between -a.length and b.length.
-        lo = 1 - a.length - offset - sum(most for _, _, most in spreads)
-        hi = b.length - 1 - offset - sum(least for _, least, _ in spreads)
-        first, last = np.searchsorted(
-            differences, (min(max(lo, -_FAR), _FAR), max(min(hi + 1, _FAR), -_FAR))
-        )
-        left, modulus = differences[first:last], 0
+        lo, hi = 1 - a.length - offset, b.length - 1 - offset
+        for _, least, most in spreads:
+            lo, hi = lo - most, hi - least
+        ends = (min(max(lo, -_FAR), _FAR), max(min(hi + 1, _FAR), -_FAR))
+        left, modulus = differences[slice(*differences.searchsorted(ends))], 0
         for step, least, most in spreads:
             modulus, lo, hi = gcd(modulus, step), lo + most, hi + least
-            if hi - lo + 1 < modulus < _FAR:
+            if hi - lo + 1 < modulus < _FAR and len(left):
                 left = left[(left - lo % modulus) % modulus <= hi - lo]
         return len(left) > 0
 

@@ -177,7 +177,8 @@ def _may_share_a_byte(cycles: tuple[_Cycle, _Cycle], lengths: tuple[int, int], i
     sides = []
     for cycle, length in zip(cycles, lengths, strict=True):
         cells = cycle.starts[:, None] + np.arange(0, length, size)
-        owned = np.unique((cells % modulus if modulus else cells) * items + cycle.items[:, None])
+        places = (cells % modulus if modulus else cells) * items + cycle.items[:, None]
+        owned = np.sort(places, axis=None)
         sides.append(np.divmod(owned, items))
     (these, these_items), (those, those_items) = sides
     # Sorted by cell and then by work-item, so the ends of a run tell all that own a cell.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from itertools import count
 
 import numpy as np
@@ -47,6 +47,7 @@ class Group:
         self.changes = self.polls = 0
         self._open: dict[Shared, list[Touch]] = {}  # since the last barrier for their memory
         self._looked_at: dict[Shared, int] = {}
+        self._examined: set[Hashable] = set()  # most rounds of a loop are laid out alike
         self._kept = 0
         self._tile = 0  # the most work-items that a barrier for part of a sub-group has joined
         self._far_pointers: dict[int, int] = {0: 0}
@@ -130,8 +131,15 @@ class Group:
     def _note_collisions(self, touches: list[Touch]) -> None:
         if not self.inputs.seeks_races:
             return
-        for each in collisions_among(touches, self.clocks, self.inputs.sub_group_size, self._tile):
+        layout = None if self.clocks.orders_anything else _layout_of(touches)
+        if layout in self._examined:
+            return
+        found = list(collisions_among(touches, self.clocks, self.inputs.sub_group_size, self._tile))
+        for each in found:
             self._note(each)
+        # Stores of one value may be of two the next time.
+        if layout and not any(each.is_one_value for each in found):
+            self._examined.add(layout)
 
     def _note(self, each: Collision) -> None:
         known = self.run.collisions
@@ -140,3 +148,13 @@ class Group:
         key = each.later.store, *ends, each.is_one_statement, each.is_one_value, each.is_seed
         first = known.setdefault(key, each)
         known[key] = first._replace(loaders=first.loaders | each.loaders)
+
+
+def _layout_of(touches: list[Touch]) -> Hashable:
+    """All that decides their collisions, but for the values. None if timing has a say too."""
+    if any(touch.ends or touch.phases is not None for touch in touches):
+        return None
+    first = touches[0].statement
+    places = b"".join(t.items.tobytes() + t.offsets.tobytes() for t in touches)
+    deeds = ((t.node, t.deed, t.stack, t.statement - first, len(t.items)) for t in touches)
+    return touches[0].store, places, *deeds

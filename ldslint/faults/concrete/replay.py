@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from ldslint.base import limits
 from ldslint.engine.terms.term import DATA, LOCAL_DATA, Value, kinds_of
@@ -72,20 +73,23 @@ def are_shown_again(faults: Sequence[Fault], runs: Runs) -> bool:
     for inputs, batch in batches.values():
         if not runs.meets_assumptions(inputs):
             return False
-        run = _run(runs, inputs, batch)
-        if not all(sign_of(fault, run) for fault in batch):
+        shows_all = partial(_shows_all, batch)
+        if not shows_all(runs.run(inputs, shows_all, limits.STEPS_PER_SEARCH)):
             return False
     return True
 
 
 def _run(runs: Runs, inputs: Inputs, faults: list[Fault]) -> Run:
-    def shows_all(run: Run) -> bool:
-        return all(sign_of(fault, run) for fault in faults)
-
     is_long = any(map(_rests_on_data, faults))
     return runs.run(
-        inputs, shows_all, limits.STEPS_PER_LONG_RUN if is_long else limits.STEPS_PER_RUN
+        inputs,
+        partial(_shows_all, faults),
+        limits.STEPS_PER_LONG_RUN if is_long else limits.STEPS_PER_RUN,
     )
+
+
+def _shows_all(faults: list[Fault], run: Run) -> bool:
+    return all(sign_of(fault, run) for fault in faults)
 
 
 def _attempts(fault: Fault, runs: Runs) -> Iterator[Inputs]:

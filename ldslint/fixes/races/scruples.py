@@ -6,17 +6,16 @@ look at the races of that run for signs that the author meant something else.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Set
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ldslint.faults.concrete.matching import loses_update, meetings_between, orders
+from ldslint.faults.concrete.matching import loses_update, orders
 from ldslint.faults.concrete.sites import site_of
 from ldslint.fixes.validation import Refused
 
 if TYPE_CHECKING:
-    from ldslint.runner.inputs import Array
     from ldslint.runner.record import Collision, Run, Touch
 
 WRONG_INDEX = "a stored value is overwritten before anyone reads it, so an index may be wrong"
@@ -31,7 +30,7 @@ def scruple_about(races: list[Collision], run: Run) -> str | None:
     arrays = {race.later.store for race in races}
     if any(loses_update(race) and race.later.store in arrays for race in run.races):
         return "work-items would still update one element of the array at once"
-    if any(_overwrites_unread(race, run) for race in races):
+    if _overwrites_unread(races, run):
         return WRONG_INDEX
     return _MIXED_PASSES if _mixes_passes(races, run) else None
 
@@ -46,9 +45,8 @@ def _mixes_passes(races: list[Collision], run: Run) -> bool:
     )
 
 
-def _bytes_of(touch: Touch) -> Array:
-    spans: Array = touch.offsets[:, None] + np.arange(touch.width)
-    return spans.ravel()
+def _bytes_of(touch: Touch) -> frozenset[int]:
+    return frozenset((touch.offsets[:, None] + np.arange(touch.width)).ravel().tolist())
 
 
 def _only_clears(store: Touch) -> bool:
@@ -56,30 +54,33 @@ def _only_clears(store: Touch) -> bool:
     return is_one_value and (len(store.items) > 1 or not store.data.any())
 
 
-def _overwrites_unread(race: Collision, run: Run) -> bool:
-    touches = [t for t in run.touches if t.store is race.later.store and t.deed != "rewrite"]
-    if race.earlier.deed == race.later.deed == "store" and not _only_clears(race.earlier):
-        if _stays_unread(np.array([race.byte]), race.earlier, race.later, touches):
-            return True
-    # A store that fills the wrong buffer wipes out a whole store from before the last barrier.
-    for store in (touch for touch in (race.earlier, race.later) if touch.deed == "store"):
-        for victim in _victims(store, touches):
-            has_barrier = any(orders(each, store) for each in meetings_between(run, victim, store))
-            if has_barrier and _stays_unread(_bytes_of(victim), victim, store, touches):
+def _overwrites_unread(races: list[Collision], run: Run) -> bool:
+    by_array: dict[object, list[Touch]] = {}
+    for touch in run.touches:
+        if touch.deed != "rewrite":
+            by_array.setdefault(touch.store, []).append(touch)
+    for earlier, later, _, byte, *_ in races:
+        if earlier.deed == later.deed == "store" and not _only_clears(earlier):
+            if _stays_unread({byte}, earlier, later, by_array[later.store]):
                 return True
-    return False
+    stores = {t for race in races for t in (race.earlier, race.later) if t.deed == "store"}
+    return any(_wipes_out(store, by_array[store.store], run) for store in stores)
 
 
-def _victims(store: Touch, touches: list[Touch]) -> Iterator[Touch]:
-    """The stores from another place in the source that it overwrites whole."""
+def _wipes_out(store: Touch, touches: list[Touch], run: Run) -> bool:
+    """A store that fills the wrong buffer wipes out a whole store from before the last barrier."""
+    barriers = (each for each in run.meetings if each.number < store.number and orders(each, store))
+    last = max((each.number for each in barriers), default=0)
+    earlier = [t for t in touches if t.number < last and t.deed == "store"]
     written = _bytes_of(store)
-    earlier = [t for t in touches if t.number < store.number and t.deed == "store"]
-    for other in earlier[-_MOST_STORES:]:
-        if site_of(other) != site_of(store) and not _only_clears(other):
-            if np.isin(_bytes_of(other), written).all():
-                yield other
+    return any(
+        _stays_unread(_bytes_of(victim), victim, store, touches)
+        for victim in earlier[-_MOST_STORES:]
+        if site_of(victim) != site_of(store) and not _only_clears(victim)
+        if _bytes_of(victim) <= written
+    )
 
 
-def _stays_unread(places: Array, first: Touch, last: Touch, touches: list[Touch]) -> bool:
+def _stays_unread(places: Set[int], first: Touch, last: Touch, touches: list[Touch]) -> bool:
     between = (t for t in touches if first.number < t.number < last.number and t.deed != "store")
-    return not any(np.isin(places, _bytes_of(touch)).any() for touch in between)
+    return all(_bytes_of(touch).isdisjoint(places) for touch in between)
