@@ -63,6 +63,8 @@ class BuildOptions:
     side: Side = ()  # supposed, and not stated
     # From a recording: the text that the host puts before the source, which may be empty.
     prelude: str | None = None
+    # The only functions that differ from a reading whose syntax has been checked, if that is so.
+    edited_functions: frozenset[str] | None = None
 
     @property
     def folders(self) -> tuple[str, ...]:

@@ -15,7 +15,7 @@ from ldslint.analysis.pipeline import Analyzer
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.base.patch import Patch
 from ldslint.base.settings import UsageError
-from ldslint.base.source import Span
+from ldslint.base.source import CodeError, Span
 from ldslint.engine.terms.guards import mask_lanes
 from ldslint.engine.terms.term import Lanes, Value, is_leaf, linear
 from ldslint.engine.trace import Event, Trace
@@ -62,14 +62,18 @@ class Trials:
             return None
         build = before.settings.build
         overlay = {source.name: source for source in build.overlay} | patch.edited
-        build = replace(build, overlay=tuple(overlay.values()))
+        functions = _edited_functions(patch, before)
+        edited = None if functions is None else frozenset(each.name.text for each in functions)
+        build = replace(build, overlay=tuple(overlay.values()), edited_functions=edited)
         settings = replace(before.settings, build=build, kernels=names)
         try:
             after = _analyzer(before).analyze(patch.apply(before.source), settings, like=before)
         except UsageError:
             return None
         # A directive may name something that the edit took away.
-        return None if after.contradictions else Outcome(patch, before, after)
+        if after.contradictions or not _texts_of(after.errors) <= _texts_of(before.errors):
+            return None
+        return Outcome(patch, before, after)
 
     def concluded(self, outcome: Outcome) -> Outcome | None:
         """For a patch made in steps, whose last analysis may lack kernels that others reached."""
@@ -82,7 +86,7 @@ class Trials:
         pairs: _Pairs = []
         for before in self._analyses:
             tried = outcome if before is outcome.before else self.run(outcome.patch, before)
-            if tried is None or len(tried.after.errors) > len(before.errors):
+            if tried is None:
                 return None
             names = tried.after.settings.kernels
             old = [kernel for name in names for kernel in self._as_it_was(before, name)]
@@ -119,6 +123,10 @@ class Trials:
         return self._unselected[before, name]
 
 
+def _texts_of(errors: Sequence[CodeError]) -> Counter[str]:
+    return Counter(error.span.text for error in errors)
+
+
 def _analyzer(analysis: FileAnalysis) -> Analyzer:
     return replace(analysis.analyzer, extras=frozenset())
 
@@ -150,11 +158,16 @@ def is_uniform(event: Event, trace: Trace, width: int = 0) -> bool:
 def _reached_kernels(patch: Patch, analysis: FileAnalysis) -> tuple[str, ...]:
     """An edit inside a function reaches its callers; any other may reach every kernel."""
     outline, kernels = program_of(analysis).outline, program_of(analysis).kernel_chunks()
-    edited = [set(_functions_around(span, text, outline.chunks)) for span, text in patch.changes]
-    if all(edited):
-        functions = set.union(*edited)
+    if (functions := _edited_functions(patch, analysis)) is not None:
         kernels = [kernel for kernel in kernels if not functions.isdisjoint(outline.reach(kernel))]
     return tuple(dict.fromkeys(kernel.name.text for kernel in kernels))
+
+
+def _edited_functions(patch: Patch, analysis: FileAnalysis) -> set[Chunk] | None:
+    """None if it edits anything else."""
+    chunks = program_of(analysis).outline.chunks
+    edited = [set(_functions_around(span, text, chunks)) for span, text in patch.changes]
+    return set.union(*edited) if all(edited) else None
 
 
 def _functions_around(span: Span, text: str, chunks: Sequence[Chunk]) -> Iterator[Chunk]:

@@ -249,7 +249,8 @@ def _may_not_carry_over(start: Stage, progress: _Progress) -> bool:
         return False  # a barrier that orders more does no harm anywhere
     if meets_other_builds(start, progress.patch):
         return True
-    return bool(deeds & {"barrier", "fence"}) and may_diverge(progress.stage, progress.new_syncs)
+    adds_order = bool(deeds & {"barrier", "fence"})
+    return adds_order and may_diverge(progress.stage, start.census, progress.new_syncs)
 
 
 def _message(deeds: Counter[Kind]) -> str:

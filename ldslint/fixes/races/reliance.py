@@ -10,18 +10,18 @@ from ldslint.fixes.races.stage import Stage
 from ldslint.fixes.remedy import is_size_guessed
 from ldslint.fixes.trial import is_uniform
 from ldslint.ir.intrinsics import Scope
-from ldslint.languages.cfamily.edits.census import macros_behind
+from ldslint.languages.cfamily.edits.census import Census, macros_behind
 from ldslint.languages.cfamily.outline import Chunk
 
 # Large and prime, so that no test of a local id and no strided loop suits them by chance.
 _AWKWARD_SHAPES = ((1031, 1, 1), (67, 61, 1), (17, 13, 11))
 
 
-def may_diverge(stage: Stage, new_syncs: Callable[[Trace], Iterator[Sync]]) -> bool:
+def may_diverge(stage: Stage, census: Census, new_syncs: Callable[[Trace], Iterator[Sync]]) -> bool:
     """Whether the group reaches a new barrier only thanks to values that may change."""
     bench, launch = stage.bench, stage.trace.launch
     tokens = (token for chunk in _functions(stage) for token in chunk.tokens)
-    if is_size_guessed(stage.kernel) or not stage.census.is_settled(tokens):
+    if is_size_guessed(stage.kernel) or not census.is_settled(tokens):
         shape = _AWKWARD_SHAPES[max(bench.dimensions, default=0)]
     elif launch.args or launch.num_groups or stage.trace.uses_sub_groups:
         shape = launch.local_size

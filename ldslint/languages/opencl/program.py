@@ -48,6 +48,7 @@ class OpenCLProgram(TokenProgram):
         self.guesses = Guesses(guesses)
         self.holes = self.guesses.missing
         self.symbols: dict[str, Symbol] = {}
+        self._edited: frozenset[str] | None = None
         self._errors_in_bodies: list[CodeError] = []
         self._declared: set[Chunk] = set()
         self._functions: dict[Chunk, ir.Function] = {}
@@ -58,7 +59,9 @@ class OpenCLProgram(TokenProgram):
         dialect, source = dialect_for(build.std, build.device), unwrap(source)
         macros = dialect.predefined()
         tokens = with_own_defines(source, build, lambda each: preprocess(source, each, macros))
-        return cls(source, Syntax(tokens, dialect), words)
+        program = cls(source, Syntax(tokens, dialect), words)
+        program._edited = build.edited_functions
+        return program
 
     @property
     def rests_on_device(self) -> bool:
@@ -91,6 +94,8 @@ class OpenCLProgram(TokenProgram):
         faults = list(self.syntax.preprocessed.faults)
         allowance = _EAGER_TOKENS
         for chunk in self.syntax.outline.chunks:
+            if self._edited is not None and (not chunk.body or chunk.name.text not in self._edited):
+                continue
             if chunk.tokens[-1].span.source is self.source and len(chunk.tokens) <= allowance:
                 allowance -= len(chunk.tokens)
                 try:
