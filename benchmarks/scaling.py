@@ -2,55 +2,37 @@
 
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 from benchmarks.commands import copies_of_cases
 from benchmarks.figures import Figure, slowdown
-from benchmarks.timing import COLD_CHECK, Bench, Failure
+from benchmarks.growth import KINDS, Kind
+from benchmarks.timing import COLD_CHECK, Bench, Command, Failure
 
 _MOST = 12
-_USUAL = {"accesses": 100, "iterations": 100, "items": 256}
 
 
 def scaling(bench: Bench) -> Iterator[Figure]:
-    yield from _growth(bench, "files", 30, copies_of_cases(bench, 30), copies_of_cases(bench, 300))
-    usual = _proved_kernel(bench, _USUAL)
-    for name, size in _USUAL.items():
-        large = _proved_kernel(bench, _USUAL | {name: 10 * size})
-        yield from _growth(bench, name, size, usual, large)
+    folders = [(*COLD_CHECK, copies_of_cases(bench, count)) for count in (30, 300)]
+    yield from _growth(bench, "files", 30, *folders)
+    for name, kind in KINDS.items():
+        commands = [_seen_through(bench, name, kind, factor * kind.usual) for factor in (1, 10)]
+        yield from _growth(bench, name, kind.usual, *commands)
 
 
-def _growth(bench: Bench, name: str, size: int, usual: Path, large: Path) -> Iterator[Figure]:
-    before, after = bench.compare((*COLD_CHECK, usual), (*COLD_CHECK, large))
+def _growth(bench: Bench, name: str, size: int, usual: Command, large: Command) -> Iterator[Figure]:
+    before, after = bench.compare(usual, large)
     yield slowdown(f"{10 * size} {name} / {size}", after.seconds, before.seconds, _MOST)
     basis = f"{after.megabytes:.0f} MB beside {before.megabytes:.0f} MB"
     yield Figure("  memory", after.megabytes / before.megabytes, "x memory", _MOST, basis=basis)
 
 
-def _proved_kernel(bench: Bench, sizes: dict[str, int]) -> Path:
-    """Giving up would be quick, so a kernel counts only if ldslint sees it through."""
-    path = bench.write(f"{'-'.join(map(str, sizes.values()))}.cl", _kernel(**sizes))
-    report = json.loads(bench.run((*COLD_CHECK, "--output-format", "json", path)).output)
-    if [kernel["races"] for kernel in report["kernels"]] != ["proved"]:
-        raise Failure(f"the kernel with {sizes} is not proved")
-    return path
-
-
-def _kernel(accesses: int, iterations: int, items: int) -> str:
-    """A filter with `accesses` taps, applied `iterations` times."""
-    taps = "".join(f"        sum += row[(lid + {tap}) % {items}];\n" for tap in range(accesses))
-    return f"""\
-__attribute__((reqd_work_group_size({items}, 1, 1)))
-__kernel void smooth(__global float *data)
-{{
-    __local float row[{items}];
-    const int lid = get_local_id(0);
-    float sum = data[get_global_id(0)];
-    for (int round = 0; round < {iterations}; round++) {{
-        row[lid] = sum;
-        barrier(CLK_LOCAL_MEM_FENCE);
-{taps}        barrier(CLK_LOCAL_MEM_FENCE);
-    }}
-    data[get_global_id(0)] = sum;
-}}
-"""
+def _seen_through(bench: Bench, name: str, kind: Kind, size: int) -> Command:
+    """Giving up would be quick, so a file counts only if its kernels end up proved."""
+    path = bench.write(f"{name}-{size}.cl", kind.text(size))
+    fix = ("--fix",) if kind.needs_fix else ()
+    report = json.loads(bench.run((*COLD_CHECK, *fix, "--output-format", "json", path)).output)
+    if {kernel["races"] for kernel in report["kernels"]} != {"proved"}:
+        raise Failure(f"the file with {size} {name} is not proved")
+    path.write_text(kind.text(size))
+    # `--diff` does the work of `--fix`, and leaves the file for the next run.
+    return *COLD_CHECK, *(("--diff",) if kind.needs_fix else ()), path

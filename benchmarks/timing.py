@@ -62,7 +62,9 @@ class Bench:
             output.seek(0)
             errors.seek(0)
             said = errors.read().decode(errors="replace").strip()
-            has_findings = process.returncode == 1 and not said
+            has_findings = process.returncode == 1 and (
+                not said or said.startswith("ldslint: note:")
+            )
             if process.returncode and not has_findings:
                 raise Failure(f"{command[0]} exited with {process.returncode}: {said[-300:]}")
             seconds = usage.ru_utime + usage.ru_stime if self.counts_cpu else elapsed

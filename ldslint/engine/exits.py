@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from ldslint import ir
@@ -10,6 +11,7 @@ from ldslint.engine.state import State
 from ldslint.engine.terms.algebra import content
 from ldslint.engine.terms.guards import Guard
 from ldslint.engine.terms.term import INEXACT, Value, bounds, is_varying, linear
+from ldslint.engine.trace import Sync
 from ldslint.engine.values import Address, Aggregate, Held, as_cell
 
 Leaving = list[tuple[ir.Label, State]]
@@ -24,7 +26,7 @@ class Exits(NamedTuple):
     def leave(self, leaving: Leaving, *, may_skip: bool) -> None:
         """`may_skip`: some path through the loop passes none of its barriers."""
         machine, algebra = self.machine, self.machine.algebra
-        varying = any(self._parts_group(state.guard) for _, state in leaving)
+        varying = any(self.parts_group(state.guard) for _, state in leaving)
         which = machine.fresh("exit", INEXACT, (0, len(leaving) - 1), varying=varying)
         for number, (label, state) in enumerate(leaving):
             if self.has_barrier and varying and may_skip:
@@ -38,11 +40,27 @@ class Exits(NamedTuple):
             state.guard = machine.paths.narrow(self.entered, is_this)
             machine.pending.setdefault(label, []).append(state)
 
+    def repeat_syncs(self, syncs: list[Sync], goes_on: Guard) -> None:
+        """A later iteration may reach each of them again, without those who have left.
+
+        No second iteration shows that in a loop with no barrier for local memory.
+        """
+        machine = self.machine
+        if not (goes_on.mask and self.parts_group(goes_on)):
+            return
+        excused = tuple(machine.trace.returns) * machine.trace.kernel.model.excuses_returned
+        for sync in {sync.node: sync for sync in syncs if sync.guard != goes_on}.values():
+            is_reached = machine.fresh("later", INEXACT, (0, 1), varying=False)
+            guard, index = machine.paths.narrow(goes_on, is_reached), next(machine.numbers)
+            later = replace(sync, index=index, guard=guard, is_echo=True, agreed=())
+            later.excused = tuple(dict.fromkeys((*sync.excused, *excused)))
+            machine.trace.syncs += [later] * (sync.kind != "fence")
+
     def free_variables(self, state: State, *, varying: bool) -> None:
         """What a value owes to the last iteration becomes an unknown of its own."""
         state.variables = {v: self._outside(held, varying) for v, held in state.variables.items()}
 
-    def _parts_group(self, guard: Guard) -> bool:
+    def parts_group(self, guard: Guard) -> bool:
         added = guard.beyond(self.entered)
         return guard.mask != self.entered.mask or any(condition.varying for condition in added)
 

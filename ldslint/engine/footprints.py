@@ -15,6 +15,7 @@ from ldslint.ir.types import scalar_of
 
 _MOST_ELEMENTS = 1 << 18  # iterations times work-items, for one access
 _UNCOUNTED_ELEMENTS = 1 << 11
+_FEWEST_ITERATIONS = 4  # of a loop of unknown length; with room for fewer, its counter stays open
 _FAR = 1 << 62
 
 
@@ -53,8 +54,9 @@ class Sample:
             axes: dict[Term, Lanes] = {}
             room = _MOST_ELEMENTS // self._items
             for run in reversed(runs):
-                length = run.remaining or min(room, max(_UNCOUNTED_ELEMENTS // self._items, 4))
-                if run.counter is not None and 0 < length <= room:
+                some = max(min(room, _UNCOUNTED_ELEMENTS // self._items), _FEWEST_ITERATIONS)
+                length = run.remaining or some
+                if run.counter is not None and length <= room:
                     axes[run.counter] = np.arange(length).reshape(-1, *[1] * (len(axes) + 1))
                     room //= length
 

@@ -1,8 +1,8 @@
 """The iterations of a loop that are not unrolled, run once over a counter `k`.
 
-- With no barrier, one iteration does, and each work-item has a `k` of its own.
-- So it does if a barrier follows every access before the iteration ends. Such a loop is *quiet*:
-  nothing in one iteration can meet the next.
+- With no barrier, one iteration is enough, and each work-item has a `k` of its own.
+- One is also enough if a barrier follows every access before the iteration ends. Such a loop is
+  *quiet*: nothing in one iteration can meet the next.
 - Otherwise, with a barrier on every path, iterations k and k+1 run in a row, to cover the back
   edge.
 - If a path passes no barrier, the second iteration gets an unrelated counter, and the
@@ -23,6 +23,7 @@ import numpy as np
 from ldslint import ir
 from ldslint.engine.exits import Exits, Leaving
 from ldslint.engine.induction import Plan, learn, restarted, stride_of
+from ldslint.engine.loop_copies import LoopCopies
 from ldslint.engine.machine import CutShort
 from ldslint.engine.state import State
 from ldslint.engine.terms.guards import ALWAYS, NOBODY, Guard
@@ -59,11 +60,11 @@ class GeneralIterations:
         self._changed: frozenset[Region] = frozenset()
         self._plans: dict[ir.Variable, Plan] = {}
         self._start = self._machine.state
-        self._count: int | None = None
+        self._trips: int | None = None  # of the whole loop, if all work-items make the same
         self._mark = 0  # terms that are younger belong to the general iteration
-        self._counts = self._machine.trace.counts
+        self._counts = self._machine.trace.counts  # of the events before the general iteration
         self._repeated: set[Copy] = set()  # those of the last unrolled iteration
-        self._outliving: set[ir.Builtin] = set()  # starts copies that their iteration leaves open
+        self._copies = LoopCopies(self._machine, self._memory, run.node)
 
     def run(self, heads: list[State], count: int | None) -> None:
         """`count` is a guess at how many iterations are left."""
@@ -76,7 +77,7 @@ class GeneralIterations:
         learn_again = partial(self._learn, heads)
         is_done = self._attempt_counted(count, learn_again)
         while not is_done:
-            self._machine.trace.roll_back(self._counts)
+            self._take_back()
             is_done = self._attempt(learn_again)
         self._finish()
 
@@ -92,10 +93,10 @@ class GeneralIterations:
         self._mark = self._algebra.count
         is_done = self._attempt_counted(lesson.trips, lambda: None)
         if not is_done and (self._has_barrier, self._is_quiet) == kind:
-            machine.trace.roll_back(self._counts)
+            self._take_back()
             is_done = self._attempt(lambda: None)
         if not is_done:
-            machine.trace.roll_back(self._counts)
+            self._take_back()
             machine.state = start
             return False
         self._finish()
@@ -103,18 +104,24 @@ class GeneralIterations:
 
     @property
     def lesson(self) -> Lesson | None:
-        if self._is_paired or self._outliving or self._start.copies:
+        if self._is_paired or self._copies.outliving or self._start.copies:
             return None
-        return Lesson(self._plans, self._changed, self._has_barrier, self._is_quiet, self._count)
+        return Lesson(self._plans, self._changed, self._has_barrier, self._is_quiet, self._trips)
 
     @property
     def _is_paired(self) -> bool:
         """Whether it takes two iterations in a row to show the back edge."""
         return self._has_barrier and not self._is_quiet
 
+    def _take_back(self) -> None:
+        """An attempt that is given up leaves neither its events nor what it stored."""
+        self._machine.trace.roll_back(self._counts)
+        for region in set(self._memory.changes[self._first_change :]):
+            self._memory.forget(region)
+
     def _finish(self) -> None:
         if not self._has_barrier:
-            self._carry_copies_out()
+            self._copies.carry_out(self._counts)
         for region in self._changed:
             self._memory.forget(region)
         for variable, plan in self._plans.items():
@@ -189,6 +196,9 @@ class GeneralIterations:
         kind = self._has_barrier, self._is_quiet
         is_news = self._observe()
         self._is_quiet &= _stays_quiet(head, ends)
+        # Only a second iteration shows a barrier being reached by those who went on.
+        if self._has_barrier and any(self._exits.parts_group(end.guard) for end in ends):
+            self._is_quiet = False
         if (self._has_barrier, self._is_quiet) != kind:
             learn_again()
             return False
@@ -210,7 +220,7 @@ class GeneralIterations:
             self._machine.loops = (*self._machine.loops[:-1], (self._run, None))
             return False
         self._run.counter, self._run.remaining, self._run.is_exact = k, count, True
-        self._count = self._run.unrolled + count
+        self._trips = self._run.unrolled + count
         self._leave(end, leaving)
         return True
 
@@ -225,9 +235,10 @@ class GeneralIterations:
             if not self._holds(k, head, [end, *(state for _, state in leaving)], learn_again):
                 return False
         may_skip = self._may_skip(head, end)
-        self._outliving = {copy.node for copy in end.copies.keys() - head.copies.keys()}
-        if self._has_stray_copy(head, end, leaving, may_skip=may_skip):
-            self._give_up_copies()
+        if self._has_barrier:
+            self._copies.check_with_barrier(head, end, may_skip=may_skip)
+        else:
+            self._copies.check_without_barrier(head, end, leaving, self._counts)
         trips = trip_counts(k, self._start.guard, end.guard, self._algebra.items)
         if trips is not None and not may_skip and (not self._has_barrier or np.ptp(trips) == 0):
             self._counted(trips)
@@ -235,36 +246,10 @@ class GeneralIterations:
             self._uncounted(k, end, leaving, may_skip=may_skip)
         return True
 
-    def _has_stray_copy(self, head: State, end: State, leaving: Leaving, *, may_skip: bool) -> bool:
-        """Whether one outlives its iteration, and may meet what no general iteration shows."""
-        started = end.copies.keys() - head.copies.keys()
-        if self._has_barrier:
-            return may_skip and any(copy.access for copy in started)
-        if not all(copy.access for copy in started):
-            return True
-        # A loop that only starts copies into an array is the usual way to fill it.
-        trace, regions = self._machine.trace, {copy.region for copy in started}
-        copying = {copy.access for copy in trace.own_copies[self._counts.own_copies :]}
-        others = (a for a in trace.accesses[self._counts.accesses :] if a not in copying)
-        ways_out = {label for label, _ in leaving} - {self._run.node.end, self._machine.exit}
-        return bool(started and ways_out) or any(a.site.region in regions for a in others)
-
-    def _give_up_copies(self) -> None:
-        self._memory.unmodelled(self._run.node, "a copy stays under way across iterations")
-
     def _second(self, head: State) -> tuple[State, Leaving]:
-        """The later of two iterations, which must see the copies of the earlier one land."""
         end, leaving = self._iterate(head)
-        if any(copy.access and copy in end.copies for copy in head.copies):
-            self._give_up_copies()
+        self._copies.check_landed(head, end)
         return end, leaving
-
-    def _carry_copies_out(self) -> None:
-        """Whoever leaves the loop still has those of all its iterations under way."""
-        started = self._machine.trace.own_copies[self._counts.own_copies :]
-        left = {copy: ALWAYS for copy in started if copy.node in self._outliving}
-        for state in self._machine.pending.get(self._run.node.end, ()) if left else ():
-            state.copies = {**state.copies, **left}
 
     def _revise(self, k: Term, head: State, end: State) -> bool:
         before = self._plans
@@ -282,7 +267,7 @@ class GeneralIterations:
     def _counted(self, trips: Lanes) -> None:
         """Runs the full iterations over a bounded counter, and the one that leaves by itself."""
         machine, algebra, run = self._machine, self._algebra, self._run
-        self._machine.trace.roll_back(self._counts)
+        self._take_back()
         count = algebra.table(np.array(trips), algebra.item)
         run.remaining, run.is_exact = max(int(trips.max()) - self._is_paired, 0), True
         like = self._start
@@ -296,7 +281,7 @@ class GeneralIterations:
                     end, _ = self._second(end)
                 like = self._after(k, end)
         if isinstance(count, int):
-            self._count = run.unrolled + count
+            self._trips = run.unrolled + count
         self._leave(*self._last(count, run.remaining, like))
 
     def _after(self, k: Term, end: State) -> State:
@@ -340,6 +325,7 @@ class GeneralIterations:
         run.is_exact = not may_skip and self._is_exact(k, end)
         if not self._has_barrier:
             self._note_spin(end)
+            self._exits.repeat_syncs(self._machine.trace.syncs[self._counts.syncs :], end.guard)
         elif self._is_paired and end.guard.mask:
             if may_skip:
                 run.counter = self._counter(_MOST_ITERATIONS)

@@ -91,6 +91,7 @@ class Synchronization:
         state.exposed = 0 if divides == 1 else state.exposed
         for copy, guard in state.copies.items():
             if copy.access:  # It may land in the new interval just as well.
+                state.exposed = sync.opens
                 copy.is_overtaken |= copy.event == state.variables[machine.batches]
                 copy.access.intervals = {
                     **copy.access.intervals,

@@ -142,7 +142,7 @@ class Inputs:
         if kinds & INEXACT:
             return term.op == "load" and not term.varying and not term.data.kind & INEXACT
         if kinds & DATA:
-            return not self._is_punned
+            return True
         # Of real arguments, only a plain comparison can surely go either way.
         is_shallow = is_real_test(term) and not term.varying and term.depth <= 3
         return is_shallow and all(map(_is_plain_real, term.args))
@@ -157,18 +157,6 @@ class Inputs:
         masks = [t for t in bitwise if not is_wrap(t)]
         return {*self.where, *leaves(*masks)}
 
-    @cached_property
-    def _is_punned(self) -> bool:
-        """Whether one buffer is read at two types: how those values agree is not modelled."""
-        loads = [t for t in _loads_in([*self.conditions, *self.places]) if not t.kinds & LOCAL_DATA]
-        reads = {(origin_of(load), load.lo, load.hi) for load in loads}
-        # So is an integer that is tested both as it is and after it became a real number.
-        direct = [term for term in (*self.whether, *self.where) if term.kinds & DATA]
-        plain = {origin_of(term) for term in direct if term.op == "load"}
-        as_reals = _loads_in([term for term in direct if is_real_test(term)])
-        is_converted = not plain.isdisjoint(map(origin_of, as_reals))
-        return is_converted or len({region for region, *_ in reads}) < len(reads)
-
 
 def is_real_test(term: Term) -> bool:
     return term.op == "opaque" and term.hi == 1
@@ -179,10 +167,6 @@ def _is_plain_real(value: Value) -> bool:
     if isinstance(value, int) or value.kinds == REAL or is_argument(value):
         return True
     return is_named(value, TO_REAL) and value.data.endswith(" 8")
-
-
-def _loads_in(roots: list[Value]) -> list[Term]:
-    return [t for t in subterms(roots, lambda term: term.op != "load") if t.op == "load"]
 
 
 def _is_data(term: Term) -> bool:
