@@ -78,7 +78,7 @@ def conflicts_in(kernel: KernelAnalysis, target: Target) -> list[Conflict]:
         by_array.setdefault(cost.site.region, []).extend(costs)
         growing = ((run.node, name) for run, name in shares.growing.items())
         if kernel.guessed and not others:
-            others = [_by_place(other, target) for other in kernel.under_other_guesses]
+            others = [_by_place(other, target) for other in kernel.under_other_guesses()]
         varies = any(
             max(map(_degree, other.get(key, ())), default=0) != _degree(cost) for other in others
         )

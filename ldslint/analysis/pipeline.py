@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import starmap
 from typing import Literal
 
@@ -180,7 +180,7 @@ class _File:
         holes = (
             _own_holes(kernel.source) if trace.accesses and not self._settings.build.side else ()
         )
-        others = map(study.trace, guessed_scenarios(study, scenario, holes))
+        others = cache(lambda: tuple(map(study.trace, guessed_scenarios(study, scenario, holes))))
         work_before = study.work
         findings = self._findings(study, scenario, trace)
         if kernel.skipped:
@@ -195,7 +195,7 @@ class _File:
             kernel = replace(kernel, may_use_group=sides.uses_group)
         one_of_a_kind = {each.fault.kind: each for each in reversed(findings.unsettled)}
         findings = replace(findings, unsettled=tuple(one_of_a_kind.values()))
-        kernel = replace(kernel, findings=findings, under_other_guesses=tuple(others))
+        kernel = replace(kernel, findings=findings, under_other_guesses=others)
         kernel = replace(kernel, examination_work=study.work - work_before)
         return self._with_extras(kernel, study, scenario)
 

@@ -1,8 +1,8 @@
-"""What the analysis of a file hands to the rules. All of it has been worked out by then."""
+"""What the analysis of a file hands to the rules."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -37,7 +37,8 @@ class KernelAnalysis:
     findings: Findings = field(default_factory=Findings)
     holes: tuple[Hole, ...] = ()  # the undefined names that it reaches
     # Traces with other values for the names in `guessed`. Sites match by `span` and `op`.
-    under_other_guesses: tuple[Trace, ...] = ()
+    # They are made on first use, since most kernels have no finding that needs them.
+    under_other_guesses: Callable[[], tuple[Trace, ...]] = tuple
     assumptions: tuple[str, ...] = ()
     may_use_group: bool = False  # on another side of its conditionals, at least
     instances_left_out: int = 0  # of its template, past a limit; only the first one counts them

@@ -14,11 +14,14 @@ from ldslint.engine.scalars import Scalars, range_of
 from ldslint.engine.terms.opaque import BYTES, CELLS, MIXED, PART
 from ldslint.engine.terms.term import (
     ARGUMENT,
+    DATA,
     INEXACT,
+    LOCAL_DATA,
     Provenance,
     Term,
     Value,
     bounds,
+    is_varying,
     leaves,
     linear,
 )
@@ -28,6 +31,7 @@ from ldslint.ir.types import Array, Integer, Struct, Type, Vector
 
 _MOST_CELLS = 64  # that are spelled out when a whole aggregate is copied
 _MOST_CHOICES = 32  # of an index that is not a constant
+_FEW_CHOICES = 4  # likewise, among values of which nothing is known
 _HIGHEST_LOCAL = 1 << 24  # so that the address of local memory survives in an `int`
 WILD = -1  # `Address.which` of a pointer that was lost track of
 
@@ -265,7 +269,8 @@ class Values:
     def _read_anywhere(self, source: Aggregate, whole: Type, offset: Term, of: Type) -> Held:
         algebra, positions = self.algebra, self._positions(whole, offset, of)
         is_table = isinstance(of, Integer) and len(source.cells) >= len(positions) // 2
-        if not positions or (len(positions) > _MOST_CHOICES and not is_table):
+        is_many = len(positions) > _MOST_CHOICES and not is_table
+        if not positions or is_many or (len(positions) > _FEW_CHOICES and _is_bulk(source)):
             return self._any_part(source, offset, of)
         choices = [self.read(source, whole, at, of) for at in positions]
         if isinstance(of, Integer) and all(isinstance(choice, int) for choice in choices):
@@ -322,7 +327,9 @@ class Values:
         self, target: Aggregate, whole: Type, offset: Term, of: Type, value: Held
     ) -> Aggregate:
         positions = self._positions(whole, offset, of)
-        if len(positions) <= _MOST_CHOICES and isinstance(of, Integer | types.Pointer):
+        is_bulk = _is_any_value(of, value) and _is_bulk(target)
+        most = _FEW_CHOICES if is_bulk else _MOST_CHOICES
+        if len(positions) <= most and isinstance(of, Integer | types.Pointer):
             for at in positions:
                 is_hit = self.algebra.is_zero(self.algebra.add(offset, -at))
                 new = self.choose(is_hit, value, self._read_cell(target, at, of))
@@ -334,6 +341,20 @@ class Values:
         }
         args = self.as_value(target), offset, self.as_value(value)
         return Aggregate(kept, self.scalars.opaque(MIXED, args, types.LONG))
+
+
+def _is_any_value(of: Type, held: Held) -> bool:
+    """Whether it differs between work-items, and may be anything that its type can hold."""
+    if not (isinstance(of, Integer) and isinstance(held, Term) and held.varying):
+        return False
+    is_unknown = bool(held.kinds & (DATA | LOCAL_DATA | INEXACT))
+    return is_unknown and held.lo <= of.lowest and held.hi >= of.highest
+
+
+def _is_bulk(whole: Aggregate) -> bool:
+    """Whether it holds only data, as a matrix's fragments do. Which part is read says nothing."""
+    has_data = bool(whole.cells) or is_varying(whole.rest)
+    return has_data and all(_is_any_value(of, held) for of, held in whole.cells.values())
 
 
 def _origin_of_pointer(value: Term) -> Provenance | None:

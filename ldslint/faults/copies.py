@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
+from ldslint.engine.terms.algebra import Algebra
 from ldslint.engine.terms.guards import Guard, mask_lanes
-from ldslint.engine.terms.term import Value, bounds
+from ldslint.engine.terms.term import Value, bounds, linear
 from ldslint.engine.trace import Access, Copy, Trace
 from ldslint.faults.fault import (
     DISTURBED_COPY,
@@ -61,9 +64,10 @@ def _suspects(trace: Trace) -> Iterator[tuple[str, Copy, Access | Copy | None, G
     """An own copy is compared only with its work-item's accesses: the others' are races."""
     has_copies = trace.copies or trace.own_copies
     events: list[Access | Copy] = [*trace.accesses, *trace.copies] if has_copies else []
+    distances = _Distances(trace.algebra)
     for event in events:
         for copy, guard in event.copies.items():
-            if _conflicts(copy, event) and not (copy.access and _are_apart(copy, event, trace)):
+            if _conflicts(copy, event) and not (copy.access and distances.are_apart(copy, event)):
                 yield DISTURBED_COPY, copy, event, event.guard.meet(guard)
     for copy in trace.copies:
         # Any work-item may do the copying, so what came before needs a barrier.
@@ -83,14 +87,31 @@ def _bytes(event: Access | Copy) -> tuple[Value, Value]:
     return event.address, event.length if isinstance(event, Copy) else sum(reach_of(event))
 
 
-def _are_apart(copy: Copy, event: Access | Copy, trace: Trace) -> bool:
-    """Whether it is plain that no work-item touches the same bytes with both."""
-    (start, length), algebra = _bytes(event), trace.algebra
-    mask = copy.guard.mask & event.guard.mask
-    known, shared, rest = algebra.split(algebra.sub(start, copy.address))
-    lo, hi = bounds(algebra.add(shared, rest))
-    gaps = set(algebra.lanes(known)[mask_lanes(mask, algebra.items)].tolist())
-    return all(gap + lo >= bounds(copy.length)[1] or gap + hi <= -bounds(length)[1] for gap in gaps)
+class _Distances:
+    """From a work-item's copy to its own other accesses. Most pairs differ only by constants."""
+
+    def __init__(self, algebra: Algebra) -> None:
+        self._algebra = algebra
+        self._parts, self._gaps = cache(self._without_constant), cache(self._gaps_between)
+
+    def are_apart(self, copy: Copy, event: Access | Copy) -> bool:
+        """Whether it is plain that no work-item touches the same bytes with both."""
+        start, length = _bytes(event)
+        (here, x), (there, y) = self._parts(start), self._parts(copy.address)
+        gaps, lo, hi = self._gaps(here, there, copy.guard.mask & event.guard.mask)
+        first = bisect_right(gaps, y - x - hi - bounds(length)[1])
+        return first == len(gaps) or gaps[first] + x - y + lo >= bounds(copy.length)[1]
+
+    def _without_constant(self, address: Value) -> tuple[Value, int]:
+        constant = linear(address)[0]
+        return self._algebra.add(address, -constant), constant
+
+    def _gaps_between(self, a: Value, b: Value, mask: int) -> tuple[list[int], int, int]:
+        """Those that the ids decide, sorted, and the bounds of what unknowns add to them."""
+        algebra = self._algebra
+        known, shared, rest = algebra.split(algebra.sub(a, b))
+        gaps = set(algebra.lanes(known)[mask_lanes(mask, algebra.items)].tolist())
+        return sorted(gaps), *bounds(algebra.add(shared, rest))
 
 
 def _conflicts(copy: Copy, event: Access | Copy) -> bool:

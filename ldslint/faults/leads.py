@@ -55,6 +55,10 @@ def global_leads(trace: Trace) -> Iterator[tuple[Access, Access]]:
             if "store" in (a.site.op, b.site.op) and not _lies_between(ordering, a, b):
                 if _may_meet(trace, a, b, stored, _lies_between(every, a, b)):
                     yield a, b
+            elif a.site.op == "load" and b.site.op == "store" and taken[b.site] == 1:
+                # A general iteration is traced once, but its store comes before the next load.
+                if set(a.general_loops) & set(b.general_loops):
+                    yield from [(b, a)] * _may_meet(trace, b, a, stored, has_barrier=False)
 
 
 def _lies_between(indexes: list[int], a: Access, b: Access) -> bool:

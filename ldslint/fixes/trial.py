@@ -22,7 +22,7 @@ from ldslint.engine.trace import Event, Trace
 from ldslint.fixes.bench import program_of
 from ldslint.fixes.hosts import fits_its_files
 from ldslint.fixes.validation import Scruple, Validation, validate
-from ldslint.fixes.work import added_proof_work, analysis_work
+from ldslint.fixes.work import added_proof_work, analysis_work, fix_work
 from ldslint.languages.cfamily.outline import Chunk
 from ldslint.rules.causes import causes_of
 
@@ -49,7 +49,8 @@ class Trials:
         self._unselected: dict[tuple[FileAnalysis, str], list[KernelAnalysis]] = {}
 
     def can_afford(self, analysis: FileAnalysis, kernel: KernelAnalysis) -> bool:
-        is_affordable = analysis_work(analysis, [kernel]) <= self.allowance
+        """Asked first, so that no work goes into a fix that could not be checked to the end."""
+        is_affordable = fix_work(analysis, kernel) <= self.allowance
         self.declined += not is_affordable
         return is_affordable
 

@@ -9,6 +9,7 @@ from ldslint.engine.trace import Access, Region
 from ldslint.faults.periods import is_tangled
 from ldslint.fixes.bench import program_of
 
+_FURTHER_RUNS = 3  # one to plan an edit, and one each before and after it
 _STEPS_PER_QUERY = 150
 
 
@@ -17,6 +18,12 @@ def analysis_work(analysis: FileAnalysis, kernels: Sequence[KernelAnalysis]) -> 
     for kernel in kernels:
         work += kernel.examination_work + (kernel.trace.steps if kernel.trace else 0)
     return work
+
+
+def fix_work(analysis: FileAnalysis, kernel: KernelAnalysis) -> int:
+    """The least that it takes to plan one fix, try it and run it."""
+    steps = kernel.trace.steps if kernel.trace else 0
+    return analysis_work(analysis, [kernel]) + _FURTHER_RUNS * steps
 
 
 def added_proof_work(old: KernelAnalysis, new: KernelAnalysis) -> int:

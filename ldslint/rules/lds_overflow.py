@@ -44,7 +44,7 @@ def _rests_on_guess(kernel: KernelAnalysis, limit: int) -> bool:
     """Whether the arrays that are the same under every guess would fit."""
     if not kernel.guessed:
         return False
-    traces = [trace for trace in (kernel.trace, *kernel.under_other_guesses) if trace]
+    traces = [trace for trace in (kernel.trace, *kernel.under_other_guesses()) if trace]
     arrays = [{(r.name, size) for r, size in trace.known_sizes.items()} for trace in traces]
     return len(traces) == 1 or sum(size for _, size in set.intersection(*arrays)) <= limit
 
