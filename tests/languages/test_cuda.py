@@ -208,6 +208,10 @@ def test_much_work_ends_the_instances_of_a_template(report, monkeypatch):
          "i * n<int>"),
         ("constexpr int n = 1; namespace in { constexpr int m = 2, n = 0; enum { step = n }; }",
          "i * in::step"),
+        ("template <class> constexpr bool any() { return true; }"
+         " __device__ int at(long i) { return i; }"
+         " template <class T> __device__ std::enable_if_t<any<T>(), int> at(T) { return 0; }",
+         "at(i)"),
         ("struct W { unsigned v; }; __device__ int operator+(W, int) { return 0; }", "W{i} + 1"),
         ("typedef struct { __device__ int unused() { return 1; } } Other; enum { A, B };", "A"),
     ],

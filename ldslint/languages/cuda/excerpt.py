@@ -11,19 +11,20 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import pairwise
 
 from ldslint.languages.cfamily.outline import Chunk
 from ldslint.languages.cfamily.tokens import TokenExtent
 from ldslint.languages.cuda.outline import CppOutline
-from ldslint.languages.cuda.pieces import ATTRIBUTES, Piece, Texts, is_word
+from ldslint.languages.cuda.pieces import ATTRIBUTES, CLASS_KEYS, Piece, Texts, is_word
 
 _NOT_ASCII = re.compile(r"[^ -~]")
 # A declaration with one of these has an effect even if nothing names it.
 _UNNAMED_EFFECTS = frozenset(
     ("operator", "friend", "virtual", "namespace", "public", "protected", "private")
 )
+_UNSPOKEN = ("begin", "end", "get", "tuple_size", "tuple_element")  # C++ uses them by itself.
 _AFTER_NAME = frozenset((*"=,;[(){:<", "final", *ATTRIBUTES))
 
 
@@ -84,6 +85,7 @@ def _with_named(outline: CppOutline, kernels: Collection[Chunk], leading: set[Ch
         pending += [] if names else [chunk]
         for name in names:
             declaring[name].append(chunk)
+    pending += [chunk for name in _UNSPOKEN for chunk in declaring.pop(name, ())]
     kept: set[Chunk] = set()
     while pending:
         if (chunk := pending.pop()) not in kept:
@@ -100,7 +102,7 @@ def _may_declare(chunk: Chunk, piece: Piece) -> list[str]:
     if not _UNNAMED_EFFECTS.isdisjoint(texts):
         return []
     if chunk.body is not None:
-        return [chunk.name.text]
+        return list(_names_in_head(texts))
     if piece.owners or texts[-1] != ";":
         return []
     if "enum" in texts or ("union", "{") in pairwise(texts):  # It may declare its members.
@@ -115,6 +117,15 @@ def _may_declare(chunk: Chunk, piece: Piece) -> list[str]:
             names.append(text)
         at += 1
     return names
+
+
+def _names_in_head(texts: list[str]) -> Iterator[str]:
+    """Each word that may name the function. A call in its result's type looks just the same."""
+    is_specialization = ("<", ">") in pairwise(texts)
+    for before, word, after in zip(["", *texts], texts, [*texts[1:], ""], strict=False):
+        is_called = after in ("(", "[") or (after == "<" and is_specialization)
+        if is_called or before in CLASS_KEYS or (before, after) == ("(", ")"):
+            yield from [word] if is_word(word) and word not in ATTRIBUTES else ()
 
 
 def _closed_up(pieces: Iterable[Piece]) -> list[Piece]:

@@ -149,7 +149,7 @@ def _declaration(texts: Texts, piece: Piece) -> Iterator[Piece]:
             name = texts.before_angles(at - 1) - 1 if texts[at - 1] in (">", ">>") else at - 1
             if name >= piece.first and is_word(texts[name]) and texts[name] not in ATTRIBUTES:
                 piece = replace(piece, name_at=name)
-        elif text == "<" and key is not None and piece.name_at is None:
+        elif text == "<" and piece.name_at is None and not has_initializer:
             at = (texts.after_angles(at) or at + 1) - 1
         key = at if text in CLASS_KEYS and key is None else key
         has_initializer |= text == "="
