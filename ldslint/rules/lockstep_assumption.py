@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from string import digits
 from typing import TYPE_CHECKING
 
 from ldslint.base.diagnostics import Diagnostic
@@ -26,6 +27,7 @@ def _describe(kernel: KernelAnalysis, cause: Cause) -> Diagnostic:
     pairs = [each.witness.items for each in cause.members]
     width = max(_shortest_run(*pair) for pair in pairs)
     broken = [t.name for t in all_targets() if t.wave < width or not t.lockstep]
+    broken.sort(key=lambda name: (name.rstrip(digits), len(name)))  # sm_90 comes before sm_100
     advice = "put barriers between the steps; a group of one wavefront pays nothing for them"
     if barrier := kernel.words.sub_group_barrier:
         advice = f"put `{barrier}()` between the steps, where the whole wavefront reaches it"

@@ -38,18 +38,14 @@ def _may_change(texts: Texts, at: int) -> bool:
             break
     before, after = texts[start - 1], texts[end]
     is_binary = is_word(texts[start - 2]) or texts[start - 2][:1].isdigit()
-    if (
-        _CHANGES.fullmatch(after)
-        or before in ("++", "--", ">>")
-        or (before == "&" and not is_binary)
-    ):
+    is_written = _CHANGES.fullmatch(after) or before in ("++", "--", ">>")  # `>>` reads a stream.
+    has_method_called = after == "(" and end > at + 1
+    gets_reference = before in ("=", ":") and texts[start - 3] in ("&", "&&")
+    if is_written or has_method_called or gets_reference or (before == "&" and not is_binary):
         return True
-    if (after == "(" and end > at + 1) or (
-        before in ("=", ":") and texts[start - 3] in ("&", "&&")
-    ):
-        return True  # a method, or a reference to it
     if before not in ("(", ",", "{") or after not in (")", ",", "}"):
         return False
+    # It is a whole argument, which the function may take by reference.
     while start and texts[start] not in ("(", "{"):
         start = min(start - 1, texts.partner.get(start - 1, start) - 1) if start > 1 else 0
     return not _TAKES_VALUES.fullmatch(texts[start - 1])

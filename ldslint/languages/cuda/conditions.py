@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from ldslint import ir
 from ldslint.base.source import CodeError
 from ldslint.ir import arithmetic, types
@@ -18,13 +20,11 @@ _SIZES: dict[str, Axial] = {"blockDim": "local_size", "gridDim": "num_groups"}
 def read_condition(text: str, function: ir.Function) -> ir.Expr:
     """A name that is no parameter becomes `Undefined`. Raises `CodeError`."""
     reader = _Reader(text, function)
-    try:
-        return reader.operand()
-    except (IndexError, ValueError, Unsupported, RecursionError):
-        raise CodeError("this is no expression", reader.extent.span) from None
-    finally:
-        if reader.pending:
-            raise CodeError("this is no expression", reader.extent.span)
+    with suppress(IndexError, ValueError, Unsupported, RecursionError):
+        expr = reader.operand()
+        if not reader.pending:
+            return expr
+    raise CodeError("this is no expression", reader.extent.span)
 
 
 class _Reader:

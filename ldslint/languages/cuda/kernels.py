@@ -16,7 +16,7 @@ from ldslint.ir.folding import count_holes
 from ldslint.languages.cfamily.outline import Chunk
 from ldslint.languages.cfamily.program import TokenKernel
 from ldslint.languages.cuda import tree
-from ldslint.languages.cuda.lowering.functions import Functions
+from ldslint.languages.cuda.lowering.functions import Functions, Summary
 from ldslint.languages.cuda.unit import MOST_THREADS, Entry, Launch
 from ldslint.languages.protocol import Hole, SourceLaunch
 
@@ -27,6 +27,7 @@ _MODEL = ir.Model(shifts_saturate=True, excuses_returned=True, lanes_are_indepen
 _OPT_IN = re.compile(
     r"\w+MaxDynamicSharedMemorySize|CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES"
 )
+_UNKNOWN_NAME = re.compile(r"(?:use of undeclared|no \w+ named|unknown)[^']*'(\w+)'")
 _OWN_NAMES = {r"\(lambda at [^)]*\)": "lambda", "_Float16": "half", "__bf16": "bfloat16"}
 _ADVICE = "name one in a comment: `// ldslint: instance ARGUMENTS`"
 
@@ -54,9 +55,13 @@ class CudaKernel(TokenKernel):
         called = (self.program.excerpt.chunk_at(each.at) for each in self._reached if each.at >= 0)
         return outline.with_declarations([self.chunk, *called], and_functions=not self._reached)
 
+    @property
+    def _summary(self) -> Summary | None:
+        return self._functions.summary(self._reached[0]) if self._reached else None
+
     @cached_property
     def uses_group(self) -> bool:
-        summary = self._functions.summary(self._reached[0]) if self._reached else None
+        summary = self._summary
         if summary and (summary.uses_group or not summary.is_unclear):
             return summary.uses_group
         return self.program.names_group(self.chunk)
@@ -69,7 +74,7 @@ class CudaKernel(TokenKernel):
 
     @property
     def lacks(self) -> int:
-        """How much a file that includes this one might add."""
+        """What a file that includes this one might add: a body, then names, then a launch."""
         launch = self._entry.launch
         is_unread = not self._reached or self.damage() is not None
         return 4 * is_unread + 2 * bool(self.holes()) + (launch is None)
@@ -134,9 +139,7 @@ class CudaKernel(TokenKernel):
         guesses = [*self._entry.guesses, *(g for g in program.unit.guesses if g.name in words)]
         holes = [Hole(g.name, g.kind, program.span_at(g.at), g.value) for g in guesses]
         for node in self._lost:
-            if found := re.match(
-                r"(?:use of undeclared|no \w+ named|unknown)[^']*'(\w+)'", node.op
-            ):
+            if found := _UNKNOWN_NAME.match(node.op):
                 holes.append(Hole(found[1], "function", program.span_at(node.first)))
         return list({hole.name: hole for hole in reversed(holes)}.values())[::-1]
 
@@ -144,11 +147,7 @@ class CudaKernel(TokenKernel):
         packing = self.program.preprocessed.packing
         packed = (t for chunk in self.reach if packing for t in chunk.tokens if t in packing)
         found = [(token.span, "`#pragma pack` is not followed") for token in packed][:1]
-        if (
-            self._reached
-            and not self.uses_group
-            and self._functions.summary(self._reached[0]).is_unclear
-        ):
+        if self._summary and self._summary.is_unclear and not self.uses_group:
             found.append((self.span, "code that is not understood may hide a barrier"))
         return found
 

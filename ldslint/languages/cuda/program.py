@@ -33,7 +33,7 @@ _CHOSEN: dict[tuple[str, Device], SourceFile | None] = {}  # the includer of eac
 _PLATFORM = re.compile(
     r"^_|(?:^|_)(?:HIP|ROCM|AMD|MUSA|MUSART|MTHREADS|NVRTC|[CR]DNA\d?|GCN\d?)(?:_|$)"
 )
-_GROUP_WORDS = frozenset(
+_SIGNS_OF_GROUP = frozenset(
     (SHARED, "__syncthreads", "__syncwarp", "__syncthreads_count", "__syncthreads_and",
      "__syncthreads_or", "sync", "TempStorage")
 )  # fmt: skip
@@ -48,7 +48,7 @@ _TYPE_NAMES = frozenset(
 
 
 class CudaProgram(TokenProgram):
-    """Under one set of guesses."""
+    """The file on one side of its conditionals, and under one set of guesses."""
 
     outline: CppOutline
     type_names, local_words = _TYPE_NAMES, frozenset([SHARED])
@@ -193,7 +193,7 @@ class CudaProgram(TokenProgram):
 
     def names_group(self, root: Chunk) -> bool:
         reached = self.outline.with_declarations([root], and_functions=True)
-        return any(not _GROUP_WORDS.isdisjoint(chunk.words) for chunk in reached)
+        return any(not _SIGNS_OF_GROUP.isdisjoint(chunk.words) for chunk in reached)
 
     def function(self, chunk: Chunk) -> ir.Function:
         for kernel in self._kernels:

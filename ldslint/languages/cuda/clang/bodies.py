@@ -19,6 +19,7 @@ from ldslint.languages.cuda.clang.library import Clang, Cursor
 from ldslint.languages.cuda.clang.text import Text
 from ldslint.languages.cuda.tree import Node
 
+# The kinds of node for those of cursor, whose numbers are from `CXCursorKind`.
 _EXPRESSIONS = {
     100: "implicit", 101: "name", 102: "member", 103: "call", 109: "string", 111: "parentheses",
     112: "unary", 113: "subscript", 114: "binary", 115: "update", 116: "choice", 118: "cast",
@@ -35,11 +36,10 @@ _STATEMENTS = {
     212: ("continue", "continue"), 213: ("break", "break"), 214: ("return", "return"),
     215: ("assembly", r".*"), 225: ("each", r"for\(:?\)"), 230: ("nothing", ";"),
 }  # fmt: skip
-_MEMBER_REFERENCE, _LABEL_REFERENCE, _STRING, _BLOCK, _DECLARATIONS, _UNEXPOSED = (
-    47, 48, 109, 202, 231, 1,
-)  # fmt: skip
-_POSTFIX = (1, 2)
-_NOTHING = tree.Type("void")
+_MEMBER_REFERENCE, _STRING, _BLOCK, _DECLARATIONS = 47, 109, 202, 231
+_POSTFIX = (1, 2)  # of `CXUnaryOperatorKind`
+_NOTHING, _TRUTH = tree.Type("void"), tree.Type("bool", size=1)
+_AFTER_VARIABLE = re.compile(r"\s*(?:[,;]|__align|__attribute__)")
 _NOT_READ = "clang could not read this"
 
 
@@ -120,11 +120,8 @@ class Bodies:
         children = [each for each in children if each.kind != _STRING or kind != "assembly"]
         extents = list(map(clang.extent, children))
         rest = "".join("".join(self._text.code[a:b] for a, b in _gaps(start, end, extents)).split())
-        if (
-            kind == "if"
-            and rest.startswith("ifconstexpr")
-            and not self._error_in(start, extents[0][1])
-        ):
+        is_constant = kind == "if" and rest.startswith("ifconstexpr")
+        if is_constant and not self._error_in(start, extents[0][1]):
             node.children = self._live_branch(children, has_else=rest.endswith("else"))
         else:
             node.children = list(map(self._statement, children))
@@ -151,10 +148,8 @@ class Bodies:
             for number, child in enumerate(children)
         ]
         if value is not None:
-            nodes[test] = Node(
-                "constant", tree.Type("bool", size=1), nodes[test].first, nodes[test].last
-            )
-            nodes[test].value = int(bool(value))
+            first, last = nodes[test].first, nodes[test].last
+            nodes[test] = Node("constant", _TRUTH, first, last, value=int(bool(value)))
         return nodes
 
     def _in_slots(self, parts: list[Node], extents: list[tuple[int, int]]) -> list[Node]:
@@ -181,15 +176,13 @@ class Bodies:
     def _declarations(self, children: list[Cursor], start: int, end: int) -> Node:
         node = self._node("declarations", _NOTHING, start, end)
         node.children = [self._declaration(c) for c in children if c.kind == kinds.VARIABLE]
-        if any(child.kind == _UNEXPOSED for child in children):
+        if any(child.kind == kinds.UNEXPOSED for child in children):
             return self._lost(start, end, "this kind of declaration is not supported")
         if node.children and node.first != tree.IN_PRELUDE:
             # An initializer that clang dropped lies between a variable and what follows it.
             ends = (self._clang.extent(c)[1] for c in children if c.kind == kinds.VARIABLE)
             for declared, at in zip(node.children, ends, strict=True):
-                if not re.match(
-                    r"\s*(?:[,;]|__align|__attribute__)", self._text.code[at : at + 20]
-                ):
+                if not _AFTER_VARIABLE.match(self._text.code, at):
                     declared.children = [self._lost(at, end - 1)]
         return node
 
@@ -317,11 +310,8 @@ class Bodies:
 def _undisguised(node: Node) -> tree.Type:
     """libclang takes a parameter that is written as an array for one, and what stems from it."""
     given = [node.target.type] if isinstance(node.target, tree.Variable) else []
-    if (
-        node.kind in ("implicit", "parentheses", "binary", "update", "choice")
-        or "+" in node.op
-        or "-" in node.op
-    ):
+    is_step = "+" in node.op or "-" in node.op
+    if is_step or node.kind in ("implicit", "parentheses", "binary", "update", "choice"):
         given += [child.type for child in node.children[node.kind == "choice" :]]
     return next((of for of in given if of.kind == "pointer"), node.type)
 

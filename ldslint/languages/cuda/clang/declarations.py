@@ -10,16 +10,17 @@ from ldslint.languages.cuda.clang.library import Clang, ClangType, Cursor
 from ldslint.languages.cuda.clang.text import Text
 
 UNKNOWN = tree.Type("unknown")
-# Kinds of cursor.
-UNION, FIELD, FUNCTION, VARIABLE, PARAMETER, TYPEDEF = 3, 6, 8, 9, 10, 20
-METHOD, CONSTRUCTOR, DESTRUCTOR, CONVERSION, TYPE_REFERENCE = 21, 24, 25, 26, 43
+# Kinds of cursor, by their numbers in libclang's `CXCursorKind`.
+UNEXPOSED, STRUCT, UNION, CLASS, FIELD, FUNCTION, VARIABLE, PARAMETER = 1, 2, 3, 4, 6, 8, 9, 10
+TYPEDEF, METHOD, NAMESPACE, LINKAGE, CONSTRUCTOR, DESTRUCTOR, CONVERSION = range(20, 27)
+ALIAS, TYPE_REFERENCE = 36, 43
 FUNCTIONS = (FUNCTION, METHOD, CONSTRUCTOR, CONVERSION)
 EXPRESSIONS = frozenset((*range(100, 200), 280))
 _INVALID = range(70, 74)
 _ANNOTATION, _CONSTANT, _KERNEL, _SHARED = 406, 412, 414, 416
-# Kinds of type.
+# Kinds of type, from `CXTypeKind`.
 _UNSIGNED, _SIGNED, _ENUM, _RECORD = range(4, 12), (13, 14, 15, 16, 17, 18, 19), 106, 105
-_UNEXPOSED = 1
+_UNEXPOSED_TYPE = 1
 _KINDS: dict[int, tree.TypeKind] = {
     2: "void", 3: "bool", 21: "real", 22: "real", 31: "real", 32: "real", 39: "real",
     24: "pointer", 101: "pointer", 103: "reference", 104: "reference", 111: "function",
@@ -52,7 +53,7 @@ class Declarations:
         for named in (clang.getCursorReferenced(c) for c in children if c.kind == TYPE_REFERENCE):
             if named.key not in self._is_broken:
                 self._is_broken[named.key] = bool(clang.isInvalidDeclaration(named))
-                if named.kind in (TYPEDEF, 36):
+                if named.kind in (TYPEDEF, ALIAS):
                     self._is_broken[named.key] |= self.names_broken_type(clang.children(named))
             if self._is_broken[named.key]:
                 return True
@@ -72,7 +73,7 @@ class Declarations:
         if of.kind == _ENUM:
             of = clang.getCanonicalType(clang.getEnumDeclIntegerType(clang.getTypeDeclaration(of)))
         kind = "integer" if of.kind in (*_UNSIGNED, *_SIGNED) else _KINDS.get(of.kind)
-        if of.kind == _UNEXPOSED and clang.text(clang.getTypeSpelling(of)).endswith("__bf16"):
+        if of.kind == _UNEXPOSED_TYPE and clang.text(clang.getTypeSpelling(of)).endswith("__bf16"):
             kind = "real"
         record = self._record(of) if of.kind == _RECORD else None
         if kind is None and record is None:
@@ -87,10 +88,8 @@ class Declarations:
             if new.target is UNKNOWN:
                 return UNKNOWN
         if kind not in ("void", "function"):
-            new.size, new.align = (
-                max(clang.Type_getSizeOf(of), 0),
-                max(clang.Type_getAlignOf(of), 1),
-            )
+            new.size = max(clang.Type_getSizeOf(of), 0)
+            new.align = max(clang.Type_getAlignOf(of), 1)
         new.name = clang.text(clang.getTypeSpelling(of)) if kind == "real" else ""
         return new
 
@@ -126,15 +125,10 @@ class Declarations:
     def _is_object(self, cursor: Cursor, field: tree.Field, closure: Cursor) -> bool:
         """Whether it captures `this`: it points to the class around, and is no variable."""
         clang, around = self._clang, closure
-        while around.kind in (2, 4, *FUNCTIONS) and (
-            around is closure
-            or around.kind in FUNCTIONS
-            or clang.name(around).startswith("(lambda")
-        ):
+        while around.kind in FUNCTIONS or clang.name(around).startswith("(lambda"):
             around = clang.getCursorSemanticParent(around)
-        target = (
-            field.type.target.record if field.type.kind == "pointer" and field.type.target else None
-        )
+        pointee = field.type.target if field.type.kind == "pointer" else None
+        target = pointee.record if pointee else None
         if target is None or target is not self._records.get(around.key):
             return False
         return clang.getCursorReferenced(clang.cursor_at(cursor)).kind not in (VARIABLE, PARAMETER)

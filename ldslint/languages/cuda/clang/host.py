@@ -24,13 +24,14 @@ from ldslint.languages.cuda.unit import Launch, Triple
 # The parts of a struct or an array go by how they are written after its name: `.x` or `[0]`.
 Value: TypeAlias = "int | Function | dict[str, Value] | None"
 
-_MOST_STEPS, _DEEPEST, _SHORT = 300_000, 40, 200
+_MOST_STEPS, _DEEPEST = 300_000, 40
+_SHORT = 200  # tokens of a function that is worth entering for a constant
 _STEPS_FOR_REPEATS = 25_000  # After these, a function is entered only once, in one instance.
 _WRAPPERS = ("implicit", "parentheses", "cast")
 
 
 class _Leave(Exception):
-    """A `return`, or with no frame a `break`."""
+    """A `return`, or else a `break` or a `continue`."""
 
     def __init__(self, is_return: bool) -> None:
         self.is_return = is_return
@@ -63,9 +64,8 @@ class Host:
 
     def call(self, function: Function, arguments: Sequence[Value] = ()) -> Value:
         key = function, repr(arguments)
-        is_lambda = bool(
-            function.owner and function.owner.record and function.owner.record.is_closure
-        )
+        owner = function.owner.record if function.owner else None
+        is_lambda = bool(owner and owner.is_closure)  # What it captures may have changed.
         if key in self._results and not is_lambda:
             return self._results[key]
         self._results[key] = None
@@ -105,6 +105,7 @@ class Host:
         return self._changes[function]
 
     def _bind(self, variable: Variable, value: Value, home: Node) -> None:
+        """Follows the variable from here on, if that is safe. `home` is the block around it."""
         of = variable.type.target if variable.type.kind == "reference" else variable.type
         if of is None or of.is_const or variable.name.startswith("__"):
             self._values[variable] = value
@@ -153,6 +154,7 @@ class Host:
                 self.value(node)
 
     def _maybe(self, node: Node, home: Node | None = None) -> None:
+        """Runs code that the host may pass by, so a jump in it ends nothing else."""
         with suppress(_Leave):
             self._run(node, home)
 
@@ -169,10 +171,9 @@ class Host:
             for child in body.children:
                 self._maybe(child, body)
             return
+        start = starts.get(subject, starts.get("default", len(body.children)))
         try:
-            for child in body.children[
-                starts.get(subject, starts.get("default", len(body.children))) :
-            ]:
+            for child in body.children[start:]:
                 self._run(child, body)
         except _Leave as leave:
             if leave.is_return:
@@ -214,18 +215,11 @@ class Host:
                 self.value(yes), self.value(no)
             case _, [inner] if node.kind in _WRAPPERS or node.op == "&":
                 value = self.value(inner)
-                return (
-                    value
-                    if isinstance(value, Function) or (node.op != "&" and _fits(value, node))
-                    else None
-                )
+                is_kept = isinstance(value, Function) or (node.op != "&" and _fits(value, node))
+                return value if is_kept else None
             case "unary", [inner] if node.op in arithmetic.UNARY:
-                value = self.value(inner)
-                return (
-                    _as(arithmetic.UNARY[node.op](value), node.type)
-                    if isinstance(value, int)
-                    else None
-                )
+                if isinstance(value := self.value(inner), int):
+                    return _as(arithmetic.UNARY[node.op](value), node.type)
             case "binary", [left, right] if node.op in arithmetic.BINARY:
                 return _computed(node.op, self.value(left), self.value(right), node.type)
             case _ if _assigned(node) in self._values:

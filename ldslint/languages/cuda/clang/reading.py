@@ -27,8 +27,8 @@ from ldslint.languages.cuda.pieces import SHARED, Piece, Texts
 from ldslint.languages.cuda.tree import Function, Problem
 from ldslint.languages.cuda.unit import MOST_THREADS, Guess, Launch, Request
 
-_SCOPES = (1, 2, 4, 22, 23)  # the kinds of cursor that hold further declarations
-_NAMESPACE = 22
+# The kinds of cursor that hold further declarations.
+_SCOPES = (kinds.UNEXPOSED, kinds.STRUCT, kinds.CLASS, kinds.NAMESPACE, kinds.LINKAGE)
 _MOST_ROUNDS, _MOST_HOST_INSTANCES = 4, 2
 
 Uses = dict[Function, list[Launch]]  # the instances of one kernel
@@ -146,7 +146,7 @@ class Reading:
     def _declared(self, bodies: Bodies, scope: Cursor) -> Iterator[tuple[int, Cursor]]:
         for cursor in self._clang.children(scope):
             at = bodies.declarations.place(cursor)
-            if cursor.kind in _SCOPES and (at != tree.IN_PRELUDE or cursor.kind == _NAMESPACE):
+            if cursor.kind in _SCOPES and (at != tree.IN_PRELUDE or cursor.kind == kinds.NAMESPACE):
                 if at != tree.IN_PRELUDE or self._clang.name(cursor) in self._namespaces:
                     yield from self._declared(bodies, cursor)
             elif cursor.kind == kinds.VARIABLE or (at >= 0 and cursor.kind in kinds.FUNCTIONS):

@@ -16,6 +16,8 @@ from ldslint.languages.cuda.tree import Node
 if TYPE_CHECKING:
     from ldslint.languages.cuda.lowering.expressions import Expressions
 
+_WIDEST_SCALAR = 8
+
 
 class Calls:
     def __init__(self, expressions: Expressions) -> None:
@@ -69,13 +71,9 @@ class Calls:
         scope = self._scope
         if meaning == "undefined":  # It may be a macro, or take its arguments by reference.
             arguments = list(map(self._expressions.value, node.children))
-            places_ = (
-                each for each in arguments if isinstance(each, ir.Location) and each.type.size > 8
-            )
-            arguments += [places.address(scope, each) for each in places_]
-        elif meaning.startswith("barrier group") and all(
-            map(_is_inert, [node.receiver, *node.children])
-        ):
+            objects = [each for each in arguments if isinstance(each, ir.Location)]
+            arguments += [places.address(scope, o) for o in objects if o.type.size > _WIDEST_SCALAR]
+        elif meaning == "barrier group" and all(map(_is_inert, [node.receiver, *node.children])):
             arguments = []
         elif node.receiver and not _is_inert(node.receiver):
             raise Unsupported("the object of this call is not followed")
@@ -87,11 +85,8 @@ class Calls:
 
 def _is_inert(node: Node | None) -> bool:
     """Whether it only names a group, so that nothing is lost if it is not evaluated."""
-    calls = (
-        (each for each in node.walk() if each.kind in ("call", "update", "binary", "unary"))
-        if node
-        else ()
-    )
+    parts = node.walk() if node else ()
+    calls = (each for each in parts if each.kind in ("call", "update", "binary", "unary"))
     return all(
         isinstance(each.target, tree.Function)
         and (each.target.at == tree.IN_PRELUDE or each.target.implied)

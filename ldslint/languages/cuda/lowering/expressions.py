@@ -81,7 +81,7 @@ class Expressions:
             return itself, scope.owner
         for field in scope.owner.fields:
             outer = field.type.target.record if field.type.target else None
-            if outer and self.objects.captures_this(field):
+            if outer and field.is_object:
                 return pointee(member(itself, scope.owner, [field], extent), extent), outer
         raise Unsupported("this capture is not supported")
 
@@ -179,20 +179,15 @@ class Expressions:
             view = Pointer(of, places.home_of(operand)[0], node.type.is_volatile)
             start = converted(address(scope, operand), pointer_to(types.CHAR))
             if offset := _offset_of_base(inner.type, node.type):
-                return pointee(
-                    converted(
-                        places.binary("+", start, places.number(offset, extent), extent), view
-                    ),
-                    extent,
-                )
+                moved = places.binary("+", start, places.number(offset, extent), extent)
+                return pointee(converted(moved, view), extent)
             return pointee(ir.Convert(view, extent, address(scope, operand)), extent)
         if of == operand.type and (node.op == "reference" or is_unloaded or node.type.record):
             return operand
         if isinstance(of, Vector) and isinstance(operand.type, Vector):
             return ir.Builtin(of, extent, "cast", Reinterpret(), [operand])
-        if _offset_of_base(inner.type.target, node.type.target) and not _is_reinterpreted(
-            scope, node
-        ):
+        is_related = _offset_of_base(inner.type.target, node.type.target)
+        if is_related and not _is_reinterpreted(scope, node):
             return self.as_type(operand, inner.type, node.type)
         return converted(places.decayed(scope, operand), of, extent)
 

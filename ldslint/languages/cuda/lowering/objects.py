@@ -19,14 +19,15 @@ if TYPE_CHECKING:
     from ldslint.languages.cuda.lowering.expressions import Expressions
 
 _Parts = Iterator[tuple[int, ir.Expr]]
+_MOST_CONSTRUCTED = 64  # elements of an array
 _WHOLES = ("array", "vector", "record")
 
 
 def constructor_in(node: Node) -> tree.Function | None:
     function = node.target if node.kind == "call" else None
-    return (
-        function if isinstance(function, tree.Function) and function.role == "constructor" else None
-    )
+    if isinstance(function, tree.Function) and function.role == "constructor":
+        return function
+    return None
 
 
 def _innermost(of: tree.Type) -> tree.Type:
@@ -156,7 +157,7 @@ class Objects:
             return
         if of.record is None:
             assert of.target is not None
-            if of.count > 64:
+            if of.count > _MOST_CONSTRUCTED:
                 raise Unsupported("so long an array of objects with constructors is not followed")
             for number in range(of.count):
                 start = places.decayed(self._scope, place)
@@ -174,13 +175,7 @@ class Objects:
         """Initializes each base and member, from what is `given` or else by default."""
         unused = list(given)
         for field in record.fields:
-            named = (
-                e
-                for e in given
-                if e[0] is field
-                or (field.is_base and e[0] is None and _is_same(e[1].type, field.type))
-            )
-            entry = next(named, None)
+            entry = next((each for each in given if _initializes(*each, field)), None)
             unused = [each for each in unused if each is not entry]
             node = entry[1] if entry else field.default
             if node is None and not _needs_work(field.type):
@@ -200,9 +195,6 @@ class Objects:
         """clang places a capture at the first mention of what it captures."""
         return self._scope.functions.excerpt.texts[field.at]
 
-    def captures_this(self, field: tree.Field) -> bool:
-        return field.type.kind == "pointer" and field.is_object
-
     def closure(self, node: Node) -> ir.Expr:
         scope, extent = self._scope, self._scope.extent(node)
         if (record := node.type.record) is None:
@@ -211,7 +203,7 @@ class Objects:
         texts = scope.functions.excerpt.texts
         for field in record.fields:
             name, is_listed = self.captured_name(field), field.at < texts.after(node.first)
-            if self.captures_this(field):
+            if field.is_object:
                 value = places.address(scope, self._expressions.this(extent)[0])
             elif is_listed and texts[field.at + 1] not in (",", "]"):
                 raise Unsupported("a capture with an initializer is not supported")
@@ -225,6 +217,11 @@ class Objects:
         if len({self.captured_name(field) for field in record.fields}) < len(record.fields):
             raise Unsupported("the capture of a pack is not supported")
         return ir.Compose(scope.types.of(node.type), extent, parts)
+
+
+def _initializes(named: tree.Field | None, node: Node, field: tree.Field) -> bool:
+    """The initializer of a base names no field, and is known by its type."""
+    return named is field or (named is None and field.is_base and _is_same(node.type, field.type))
 
 
 def _is_same(a: tree.Type, b: tree.Type) -> bool:

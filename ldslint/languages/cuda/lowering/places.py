@@ -52,16 +52,15 @@ def is_place(expr: ir.Expr) -> bool:
 
 def as_location(scope: Scope, expr: ir.Expr) -> ir.Expr:
     """A value is put in a temporary."""
-    is_plain = isinstance(expr, ir.Location) and is_place(expr) and not _has_odd_root(expr)
+    is_plain = not _lies_in_value(expr)
     return expr if is_plain else pointee(address(scope, expr), expr.extent)
 
 
-def _has_odd_root(expr: ir.Expr) -> bool:
-    return (
-        _has_odd_root(expr.base)
-        if isinstance(expr, ir.Member)
-        else not isinstance(expr, ir.Location)
-    )
+def _lies_in_value(expr: ir.Expr) -> bool:
+    """Whether it is, or is a member of, something other than a place: a call or a choice, say."""
+    while isinstance(expr, ir.Member):
+        expr = expr.base
+    return not isinstance(expr, ir.Location)
 
 
 def address(scope: Scope, expr: ir.Expr, extent: ir.Extent | None = None) -> ir.Expr:
@@ -72,7 +71,7 @@ def address(scope: Scope, expr: ir.Expr, extent: ir.Extent | None = None) -> ir.
     match expr:
         case ir.Deref(index=None) if extent is expr.extent:
             return expr.pointer
-        case ir.Member() if _has_odd_root(expr):
+        case ir.Member() if _lies_in_value(expr):
             return address(
                 scope, replace(expr, base=as_location(scope, expr.base), space=Space.GENERIC)
             )

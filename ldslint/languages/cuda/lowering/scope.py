@@ -34,12 +34,8 @@ def name_of(variable: ir.Variable, extent: ir.Extent) -> ir.Name:
 class Scope:
     def __init__(self, functions: Functions, site: TokenExtent, caller: str | None = None) -> None:
         """`site` stands for whatever has no tokens. `caller` is what the user called there."""
-        self.functions, self.types, self.site, self.caller = (
-            functions,
-            functions.types,
-            site,
-            caller,
-        )
+        self.functions, self.types = functions, functions.types
+        self.site, self.caller = site, caller
         self.variables: dict[tree.Variable, ir.Variable] = {}
         self.visible: ChainMap[str, tree.Variable] = ChainMap()
         self.temporaries: list[ir.Variable] = []  # of the innermost block
@@ -92,11 +88,8 @@ class Scope:
         for given in named:
             name = name_of(self.variables.get(given) or self.declare(given), extent)
             is_fixed = name.variable.is_const or (words and given.name not in changed)
-            if (
-                name.space is Space.PRIVATE
-                and is_fixed
-                and given.type.kind not in ("array", "record")
-            ):
+            is_scalar = given.type.kind not in ("array", "record")
+            if name.space is Space.PRIVATE and is_fixed and is_scalar:
                 handed.append(name)
             else:
                 handed.append(ir.AddressOf(pointer_to(name.type, name.space), extent, name))

@@ -16,6 +16,9 @@ from ldslint.languages.cuda.lowering.scope import Scope, Unsupported, name_of
 from ldslint.languages.cuda.tree import Node
 from ldslint.languages.cuda.unit import MOST_THREADS
 
+_IDLE = ("cast", "parentheses", "name", "implicit", "constant")
+_COMPOUND = ("block", "if", "for", "while", "each", "switch")
+
 
 class Statements:
     def __init__(self, scope: Scope, function: tree.Function, result: ir.Variable) -> None:
@@ -124,7 +127,7 @@ class Statements:
                 ]
             case "assembly", _:
                 return [block_of(extent, lower_assembly(self._expressions, node, extent))]
-        if node.type.kind == "void" and all(each.kind in _UNUSED for each in node.walk()):
+        if node.type.kind == "void" and all(each.kind in _IDLE for each in node.walk()):
             return []  # `(void)name`
         expr = self._expressions.lower(node)
         while isinstance(expr, ir.Convert) and expr.type is types.VOID:
@@ -229,7 +232,3 @@ class Statements:
         return ir.Block(
             extent, [ir.Declare(extent, start.variable, array), zero, loop], temporaries
         )
-
-
-_UNUSED = ("cast", "parentheses", "name", "implicit", "constant")
-_COMPOUND = ("block", "if", "for", "while", "each", "switch")
