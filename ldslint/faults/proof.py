@@ -66,6 +66,7 @@ def prove(
     gaps = {gap.span: gap for gap in reversed(trace.gaps)}
     ledger.doubts += [Doubt(gap.span, gap.reason) for gap in reversed(gaps.values())]
     ledger.doubts += _undefined_values(trace)
+    solver.renew_budgets(is_in_doubt=bool(ledger.doubts))
     find_divergence(solver, ledger)
     divergent = {
         fault.event.node
@@ -73,7 +74,7 @@ def prove(
         if isinstance(fault.event, Sync) and fault.kind == DIVERGENCE
     }
     RaceSearch(solver, ledger).run(with_barriers_mended(trace, divergent))
-    solver.renew_budgets()
+    solver.renew_budgets(is_in_doubt=bool(ledger.doubts))
     find_copy_faults(solver, ledger)
     ledger.faults += [fault for seek in seekers for fault in seek(solver)]
     if seeks_faults and (misfits_alone or ledger.faults):

@@ -78,10 +78,10 @@ class Solver:
         self.renew_budgets()
         self._link = link or Z3Link()
 
-    def renew_budgets(self) -> None:
+    def renew_budgets(self, *, is_in_doubt: bool = False) -> None:
         self._unanswered = 0
         # Apart, so that a proof out of reach costs no finding.
-        self.for_proofs = Budget(queries=limits.QUERIES_FOR_PROOF)
+        self.for_proofs = Budget() if is_in_doubt else Budget(queries=limits.QUERIES_FOR_PROOF)
         self.for_witnesses = Budget(
             effort=limits.EFFORT_PER_KERNEL // 3, misses=limits.WITNESS_MISSES
         )

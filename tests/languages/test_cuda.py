@@ -227,3 +227,15 @@ def test_a_named_header_with_kernels_brings_in_no_others(check, write):
     write("main.cu", '#include "flip.cuh"\n' + BAD.replace("flip", "other"))
     assert [k["name"] for k in check("flip.cuh", "--no-cache").json()["kernels"]] == ["flip"]
     assert codes(check("flip.cuh", "--no-cache", "--force-exclude").json()) == ["missing-barrier"]
+
+
+def test_a_local_type_is_not_taken_for_its_namesake(report):
+    found = report("""
+        struct Config { static constexpr int step = 1; };
+        template <class C> __global__ void k() {
+            __shared__ int s[64];
+            s[threadIdx.x * C::step] = threadIdx.x;
+        }
+        template <class C> void run() { k<C><<<1, 64>>>(); }
+        int main() { struct Config { enum { step = 0 }; }; run<Config>(); }""")
+    assert codes(found) == ["data-race"]

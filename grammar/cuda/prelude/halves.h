@@ -80,5 +80,6 @@ typedef __nv_bfloat162 nv_bfloat162, __hip_bfloat162;
     };
 MEANS("compute") unsigned char __narrowed(float);
 MEANS("compute") float __widened(unsigned char);
+MEANS("compute") __nv_bfloat16 __nv_cvt_e8m0_to_bf16raw(unsigned char);
 QUARTER(__nv_fp8_e4m3) QUARTER(__nv_fp8_e5m2)
 #undef QUARTER

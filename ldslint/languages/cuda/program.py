@@ -90,7 +90,9 @@ class CudaProgram(TokenProgram):
             return through(includer) if (includer := _CHOSEN[key]) else own
         defined = (c for c in own.outline.chunks if c.body and c.name.span.source is source)
         names = {chunk.name.text for chunk in defined}
-        others = map(through, includers_of(source, names) if own.kernel_chunks() else ())
+        includers = includers_of(source, names) if own.kernel_chunks() else ()
+        included = {os.path.abspath(each.name) for each in own.sources}  # They would add nothing.
+        others = (through(e) for e in includers if os.path.abspath(e.name) not in included)
         tried = []
         for other in islice((each for each in others if each.launches_kernels), _MOST_INCLUDERS):
             tried.append(other)

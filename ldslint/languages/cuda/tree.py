@@ -31,10 +31,6 @@ class Type:
     count: int = 0
     record: Record | None = None
 
-    @property
-    def points_to_function(self) -> bool:
-        return self.target is not None and self.target.kind == "function"
-
 
 @dataclass(eq=False, repr=False, slots=True)
 class Field:
@@ -89,6 +85,7 @@ class Function:
     implied: Literal["copy", "default", None] = None  # what the compiler writes for it
     meaning: str = ""  # as the prelude states it
     instance: str | None = None
+    identity: str = ""  # of a kernel; unlike `instance`, it tells apart two types of one name
     # These are filled in only for the functions that a kernel or a launch needs.
     parameters: list[Variable] = field(default_factory=list)
     defaults: list[Node] = field(default_factory=list)  # of a constructor that needs no argument

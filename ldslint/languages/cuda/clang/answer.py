@@ -40,24 +40,22 @@ def _may_have_many_instances(request: Request) -> bool:
 
 
 def _in_two_steps(clang: Clang, request: Request) -> Unit | None:
-    """None if an instance cannot be named outside the host's code, as one for a lambda."""
+    """None if an instance cannot be named outside the host's code, as one for a local type."""
     with Reading(clang, request, "host").settled() as host:
-        chosen = {
-            number: {each.instance: uses[each] for each in _sample(request, number, uses)}
-            for number, uses in host.uses.items()
-            if number in request.kernels
-        }
-    names = {number: list(filter(None, chosen.get(number, ()))) for number in request.kernels}
+        chosen = {number: _sample(request, number, host.uses[number]) for number in request.kernels}
+    names = {
+        number: [kernel.instance for kernel in kernels if kernel.instance]
+        for number, kernels in chosen.items()
+    }
     with Reading(clang, replace(request, kernels=names), "device").settled() as found:
-        for number, launches in chosen.items():
-            made = {kernel.instance: kernel for kernel in found.uses[number]}
-            if not launches.keys() <= made.keys():
+        for number, kernels in chosen.items():
+            made, launched = {each.identity: each for each in found.uses[number]}, host.uses[number]
+            if not all(kernel.identity and kernel.identity in made for kernel in kernels):
                 return None
-            if launches:
-                in_order = (k.instance for k in host.uses[number] if k.instance in launches)
-                found.uses[number] = {made[name]: launches[name] for name in in_order}
-                found.left_out[number] = host.left_out[number] + len(host.uses[number])
-                found.left_out[number] -= len(launches)
+            if kernels:
+                in_order = (kernel for kernel in launched if kernel in kernels)
+                found.uses[number] = {made[each.identity]: launched[each] for each in in_order}
+                found.left_out[number] = host.left_out[number] + len(launched) - len(kernels)
         return _unit(request, found)
 
 

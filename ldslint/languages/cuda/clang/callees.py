@@ -16,7 +16,7 @@ from ldslint.languages.cuda.tree import Function, Node, Variable
 class Callees:
     def __init__(self, bodies: Bodies, texts: Texts) -> None:
         self._bodies, self._texts = bodies, texts
-        self._evaluator = Host(bodies, texts, (), ())
+        self._evaluator = Host(bodies, texts, (), range(len(texts.all)))  # It enters any function.
         self._known: dict[Variable, Function] = {}
         self._done: set[Function] = set()
 
@@ -36,7 +36,8 @@ class Callees:
         return function
 
     def _is_constant(self, variable: Variable) -> bool:
-        if not variable.type.points_to_function or variable.at == tree.IN_PRELUDE:
+        target = variable.type.target
+        if target is None or target.kind != "function" or variable.at == tree.IN_PRELUDE:
             return False
         start, _ = self._texts.statement_around(variable.at)
         return "constexpr" in self._texts.all[start : variable.at]

@@ -239,6 +239,7 @@ class Declarations:
         function.is_kernel = any(each.kind == _KERNEL for each in children)
         if function.is_kernel:
             function.instance = self._instance(cursor)
+            function.identity = clang.text(clang.getCursorUSR(cursor))
         if cursor.kind in FUNCTIONS[1:] and not clang.CXXMethod_isStatic(cursor):
             function.role = "constructor" if cursor.kind == CONSTRUCTOR else "method"
             function.owner = self.type(clang.getCursorType(clang.getCursorSemanticParent(cursor)))

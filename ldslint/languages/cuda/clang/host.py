@@ -283,8 +283,7 @@ class Host:
         has_kernel = any(isinstance(each, Function) for each in arguments)
         is_short = function.last - function.first < _SHORT and arguments != [None] * len(arguments)
         is_made = function.role == "constructor" and function.at == tree.IN_PRELUDE
-        may_lead = function.at in self._leading or function.result.points_to_function
-        if not (may_lead or calls_back or has_kernel or is_short or is_made):
+        if not (function.at in self._leading or calls_back or has_kernel or is_short or is_made):
             return None
         if self._bodies.filled(function).body is None:
             self._pass_through(node.children)

@@ -72,7 +72,8 @@ _FUNCTIONS: tuple[tuple[Any, tuple[Any, ...], str], ...] = (
     (ClangType, (Cursor,), "getCursorType getCursorResultType getEnumDeclIntegerType"),
     (_Range, (Cursor,), "getCursorExtent"),
     (_Location, (Cursor,), "getCursorLocation"),
-    (_Text, (Cursor,), "getCursorSpelling getCursorDisplayName Cursor_getGCCAssemblyTemplate"),
+    (_Text, (Cursor,), """getCursorSpelling getCursorDisplayName getCursorUSR
+        Cursor_getGCCAssemblyTemplate"""),
     (c_void_p, (Cursor,), "Cursor_Evaluate Cursor_getTranslationUnit"),
     (Cursor, (c_void_p, _Location), "getCursor"),
     (c_longlong, (Cursor,), "Cursor_getOffsetOfField"),
