@@ -239,3 +239,11 @@ def test_a_local_type_is_not_taken_for_its_namesake(report):
         template <class C> void run() { k<C><<<1, 64>>>(); }
         int main() { struct Config { enum { step = 0 }; }; run<Config>(); }""")
     assert codes(found) == ["data-race"]
+
+
+def test_a_launcher_that_is_only_handed_on_gives_its_instance(report):
+    launcher = "template <int N> void run(float *p) { flip<N, int><<<1, N>>>(p); }"
+    found = report(
+        f"{SIZED}{launcher} void time(void (*)(float *)); void go() {{ time(run<96>); }}"
+    )
+    assert [(k["instance"], k["local_size"][0]) for k in found["kernels"]] == [("96, int", 96)]

@@ -42,6 +42,7 @@ extern "C" cudaError_t cudaLaunchDevice(void *, void *, dim3, dim3, unsigned, cu
     template <class... A> cudaError_t hip##name(A &&...);
 CALL(Malloc) CALL(Free) CALL(Memcpy) CALL(MemcpyAsync) CALL(Memset) CALL(MemsetAsync)
 CALL(FuncSetAttribute) CALL(GetLastError) CALL(PeekAtLastError) CALL(DeviceSynchronize)
+CALL(EventCreate) CALL(EventRecord) CALL(EventSynchronize) CALL(EventElapsedTime) CALL(EventDestroy)
 CALL(OccupancyMaxActiveBlocksPerMultiprocessor) CALL(LaunchKernelEx) CALL(GetDevice) CALL(GetDeviceProperties)
 #undef CALL
 const char *cudaGetErrorString(cudaError_t), *hipGetErrorString(cudaError_t);

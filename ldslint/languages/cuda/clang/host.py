@@ -54,6 +54,7 @@ class Host:
         self.resolved: set[sites.Site] = set()
         self.untyped: set[int] = set()  # places within launches
         self.called: set[Function] = set()
+        self.named: dict[Function, None] = {}  # Whoever is handed one may call it.
         self.passed_over = 0  # instances of the host's templates that may lead to a kernel
         self._entered: set[int] = set()  # the places of the called functions
         self._values: dict[Variable, Value] = {}
@@ -69,14 +70,15 @@ class Host:
         if key in self._results and not is_lambda:
             return self._results[key]
         self._results[key] = None
+        is_new = function not in self.called
+        self.called.add(function)
         if len(self._frames) > _DEEPEST or self._steps > _MOST_STEPS:
             return None
         if self._steps > _STEPS_FOR_REPEATS and function.at in self._entered:
-            self.passed_over += function.at in self._leading and function not in self.called
+            self.passed_over += function.at in self._leading and is_new
             return None
         if function.at != tree.IN_PRELUDE:
             self._entered.add(function.at)
-        self.called.add(function)
         if (body := self._bodies.filled(function).body) is None:
             return None
         self._frames.append(frame := _Frame(self._changes_in(function)))
@@ -195,6 +197,8 @@ class Host:
             case "name", _ if isinstance(target, Function):
                 if target.is_kernel:
                     self.uses.setdefault(target, [])
+                elif target.at in self._leading:
+                    self.named[target] = None
                 return target
             case "name", _ if isinstance(target, Variable):
                 if target.initial and target.type.is_const and target not in self._values:

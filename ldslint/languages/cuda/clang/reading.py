@@ -164,8 +164,8 @@ class Reading:
             if cursor.kind == kinds.VARIABLE:
                 if piece in leading or self._clang.name(cursor).startswith(instances.PROBE):
                     initial = bodies.declarations.variable(cursor).initial
-                    named = host.value(initial) if initial else None
-                    roots += [named] if isinstance(named, Function) and not named.is_kernel else []
+                    if initial:
+                        host.value(initial)
             elif piece and piece.body and piece.is_kernel:
                 host.uses.setdefault(bodies.declarations.function(cursor), [])
             elif piece and piece.body and piece in leading:
@@ -173,6 +173,9 @@ class Reading:
         # Callers come after what they call, and pass it the constants that they know.
         for root in [root for root in roots if root.name == "main"] + roots[::-1]:
             if root not in host.called:
+                host.call(root)
+        while uncalled := [each for each in host.named if each not in host.called]:
+            for root in uncalled:
                 host.call(root)
         launched = {kernel.at for kernel, launches in host.uses.items() if launches}
         if any(self._pieces[n].name_at not in launched for n in self._request.own):
