@@ -10,6 +10,7 @@ from itertools import islice
 
 from ldslint.analysis.scenario import Scenario
 from ldslint.analysis.study import Study
+from ldslint.base.settings import UsageError
 from ldslint.engine.terms.term import MISSING, is_argument, subterms
 from ldslint.engine.trace import Trace
 from ldslint.faults.bounds import doubts_on_bounds
@@ -43,7 +44,7 @@ def _first_that_holds(
 ) -> str | None:
     candidates = dict.fromkeys(_candidates(study.trace(scenario), doubts))
     for condition in islice(candidates, _MOST_CANDIDATES):
-        if study.is_spent or study.condition(scenario.build, condition) is None:
+        if study.is_spent or not _can_be_stated(study, scenario, condition):
             continue
         narrower = replace(scenario, assumptions=(condition,))
         trace = study.trace(narrower)
@@ -51,6 +52,14 @@ def _first_that_holds(
             if not Solver(trace).is_contradictory():
                 return condition
     return None
+
+
+def _can_be_stated(study: Study, scenario: Scenario, condition: str) -> bool:
+    """Not if it speaks of what an `assume` line cannot name, such as a buffer's address."""
+    try:
+        return study.condition(scenario.build, condition) is not None
+    except UsageError:
+        return False
 
 
 def _candidates(trace: Trace, doubts: Sequence[Doubt]) -> Iterator[str]:

@@ -247,3 +247,10 @@ def test_a_launcher_that_is_only_handed_on_gives_its_instance(report):
         f"{SIZED}{launcher} void time(void (*)(float *)); void go() {{ time(run<96>); }}"
     )
     assert [(k["instance"], k["local_size"][0]) for k in found["kernels"]] == [("96, int", 96)]
+
+
+def test_a_condition_names_no_pointer(report):
+    body = "__shared__ int s[64]; int t = threadIdx.x; if (p) s[t * pitch] = p[t];"
+    source = f"__global__ void k(int *p, int pitch) {{ {body} }}"
+    found = report(source, "--local-size", "64", "--select", "unproved")
+    assert "pitch >= 1" in found["diagnostics"][0]["details"]["condition"]

@@ -7,11 +7,12 @@ from ldslint.app.output.bank_grid import lanes_text, loop_facts, value_facts
 from ldslint.app.output.text import printable
 from ldslint.costs.grids import BankGrid, address_text, all_grids, worst_grid
 from ldslint.costs.sites import SiteCost
+from ldslint.languages.protocol import Words
 
 _MOST_GRIDS = 256
 
 
-def bank_map(cost: SiteCost) -> dict[str, Any] | None:
+def bank_map(cost: SiteCost, words: Words) -> dict[str, Any] | None:
     """None if data decides the banks, or if the access costs nothing."""
     worst, worst_execution = worst_grid(cost), cost.worst
     if worst is None:
@@ -31,19 +32,21 @@ def bank_map(cost: SiteCost) -> dict[str, Any] | None:
     patterns = {repr(grid.phases): grid for _, waves in kept for grid in waves}
     numbers = {pattern: number for number, pattern in enumerate(patterns)}
     return {
-        "executions": [_execution(alone, waves, numbers) for alone, waves in kept],
+        "executions": [_execution(alone, waves, numbers, words) for alone, waves in kept],
         "patterns": [_phases(grid) for grid in patterns.values()],
         "worst": [start, kept[start][1].index(worst)],
         "isCut": count < cost.totals.instructions,
     }
 
 
-def _execution(alone: SiteCost, waves: list[BankGrid], patterns: dict[str, int]) -> dict[str, Any]:
+def _execution(
+    alone: SiteCost, waves: list[BankGrid], patterns: dict[str, int], words: Words
+) -> dict[str, Any]:
     first = waves[0]
     facts = [f"{first.width}-byte {first.op}", *loop_facts(first), *value_facts(first)]
     return {
         "text": printable(", ".join(facts)),
-        "address": printable(address_text(alone) or "too long to show"),
+        "address": printable(words.say(address_text(alone) or "too long to show")),
         "banks": first.banks,
         "waves": [_wave(grid, patterns[repr(grid.phases)]) for grid in waves],
     }

@@ -76,14 +76,14 @@ class KernelCosts:
             "at": self._sources.locate(Place.of(site.span)),
             "text": access_text(cost),
             "op": site.op,
-            "address": printable(address_text(cost) or "too long to show"),
+            "address": printable(words.say(address_text(cost) or "too long to show")),
             "degree": cost.least,
             "mostDegree": cost.most,
             "cycles": cost.totals.cycles,
             "ideal": cost.totals.ideal_cycles,
             "isCounted": cost.is_counted,
             "facts": [printable(words.say(fact)) for fact in cost_facts(cost)],
-            "map": bank_map(cost),
+            "map": bank_map(cost, words),
         }
 
 
