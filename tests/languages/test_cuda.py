@@ -253,4 +253,4 @@ def test_a_condition_names_no_pointer(report):
     body = "__shared__ int s[64]; int t = threadIdx.x; if (p) s[t * pitch] = p[t];"
     source = f"__global__ void k(int *p, int pitch) {{ {body} }}"
     found = report(source, "--local-size", "64", "--select", "unproved")
-    assert "pitch >= 1" in found["diagnostics"][0]["details"]["condition"]
+    assert found["diagnostics"][0]["message"].endswith("it is safe if pitch >= 1")
