@@ -39,6 +39,7 @@ def codes(report):
     "launch",
     [
         "flip<<<n, 48>>>(p);",
+        "flip< < <n, 48> > >(p);",
         "dim3 block(48); flip<<<dim3(n), block, 0, 0>>>(p);",
         "constexpr int warp = 16; hipLaunchKernelGGL(flip, n, 3 * warp, 0, 0, p);",
         "void *all[] = {&p}; cudaLaunchKernel((void *)flip, n, dim3(48), all, 0, 0);",
@@ -254,3 +255,9 @@ def test_a_condition_names_no_pointer(report):
     source = f"__global__ void k(int *p, int pitch) {{ {body} }}"
     found = report(source, "--local-size", "64", "--select", "unproved")
     assert found["diagnostics"][0]["message"].endswith("it is safe if pitch >= 1")
+
+
+def test_a_launch_whose_status_is_checked_keeps_its_template(report):
+    launch = "auto status = cudaLaunchKernel((void *)flip<N, int>, 1, N, 0, 0, 0);"
+    found = report(f"{SIZED} template <int N> void run() {{ {launch} }} void go() {{ run<96>(); }}")
+    assert [(k["instance"], k["local_size"][0]) for k in found["kernels"]] == [("96, int", 96)]

@@ -2,6 +2,7 @@
 
 typedef struct CUstream_st *cudaStream_t, *hipStream_t;
 typedef struct CUevent_st *cudaEvent_t, *hipEvent_t;
+typedef struct cublasContext *cublasHandle_t, *hipblasHandle_t;
 enum cudaError { cudaSuccess, hipSuccess = 0 };
 typedef cudaError cudaError_t, hipError_t;
 constexpr cudaStream_t hipStreamDefault = nullptr, cudaStreamPerThread = nullptr;

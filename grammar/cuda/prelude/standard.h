@@ -108,7 +108,11 @@ template <class T, class... Rest> array(T, Rest...) -> array<T, 1 + sizeof...(Re
 template <class Sized> constexpr size_t size(const Sized &sized) { return sized.size(); }
 namespace ranges { using std::size; }
 
-// The host's containers.
+// The host's containers. A member of unknown type would cost its class, and each call that is handed one.
+template <class T, class = void> struct unique_ptr { T *get() const, *operator->() const, &operator*() const; };
+template <class T> using shared_ptr = unique_ptr<T>;
+template <class Key, class T, class...> struct map { T &operator[](const Key &); };
+template <class Key, class T, class...> using unordered_map = map<Key, T>;
 template <class T, class = void> struct vector {
     template <class... A> vector(A &&...);
     T &operator[](size_t) const;

@@ -100,3 +100,4 @@ FACTORY(empty) FACTORY(zeros) FACTORY(ones) FACTORY(full)
 }
 
 namespace torch { using namespace at; }
+namespace pybind11 { template <class T, int = 0> struct array_t { T *data() const; size_t size() const; }; }

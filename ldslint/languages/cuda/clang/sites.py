@@ -27,6 +27,7 @@ class Site:
     arguments: list[Run]
     # How the kernel is named: by a call, which deduces its template's arguments, or by itself.
     form: Literal["call", "name", "nothing"] = "call"
+    result: str = "(void)0"  # A function of the runtime gives a status, which hosts check.
     unreadable: set[Run] = field(default_factory=set)
 
     def rewrite(self) -> Rewrite:
@@ -43,7 +44,7 @@ class Site:
                 words += ["__anything()"] if run in self.unreadable else range(*run)
             words.append(");")
         # clang drops the whole of `({ })` if its last statement has an error.
-        return Rewrite(self.end, [*words, "(void)0; })"])
+        return Rewrite(self.end, [*words, f"{self.result}; }})"])
 
     def give_up(self, places: list[int], *, is_resolved: bool) -> bool:
         """Leaves out the parts that have errors at these places. False if nothing is to gain."""
@@ -60,21 +61,28 @@ class Site:
 
 def sites_in(texts: Texts, launchers: Mapping[str, Launcher]) -> Iterator[Site]:
     for at, text in enumerate(texts.all):
-        if text == "<<" and texts[at + 1] == "<" and texts[at - 1] != "operator":
-            yield from _with_chevrons(texts, at)
+        if text in ("<<", "<") and texts[at - 1] != "operator":
+            if inside := _after(texts, at, "<<<"):
+                yield from _with_chevrons(texts, at, inside)
         elif text in launchers and texts[at + 1] == "(" and at + 1 in texts.partner:
             yield from _with_function(texts, at, launchers[text])
 
 
-def _with_chevrons(texts: Texts, at: int) -> Iterator[Site]:
-    close = at + 2
-    while texts.all[close : close + 3] != [">>", ">", "("]:
+def _after(texts: Texts, at: int, spelling: str) -> int | None:
+    """The end of the tokens that spell this here. nvcc also takes `< < <`."""
+    ends = range(at + 1, at + len(spelling) + 1)
+    return next((end for end in ends if "".join(texts.all[at:end]) == spelling), None)
+
+
+def _with_chevrons(texts: Texts, at: int, inside: int) -> Iterator[Site]:
+    close = inside
+    while not (arguments := _after(texts, close, ">>>(")):
         if texts[close] in (";", "}", ""):
             return
         close = texts.after(close)
-    parts = dict(zip((GRID, BLOCK, BYTES), texts.split(at + 2, close), strict=False))
-    first, end = _start_of_callee(texts, at), texts.after(close + 2)
-    yield Site(first, end, (first, at), parts, texts.split(close + 3, end - 1))
+    parts = dict(zip((GRID, BLOCK, BYTES), texts.split(inside, close), strict=False))
+    first, end = _start_of_callee(texts, at), texts.after(arguments - 1)
+    yield Site(first, end, (first, at), parts, texts.split(arguments, end - 1))
 
 
 def _start_of_callee(texts: Texts, at: int) -> int:
@@ -104,6 +112,6 @@ def _with_function(texts: Texts, at: int, launcher: Launcher) -> Iterator[Site]:
         numbers = {GRID: launcher.grid, BLOCK: launcher.block, BYTES: launcher.bytes}
         parts = {name: runs[number] for name, number in numbers.items() if number < len(runs)}
         if launcher.arguments is None:
-            yield Site(at, end, runs[0], parts, [], "name")
+            yield Site(at, end, runs[0], parts, [], "name", "cudaSuccess")
         else:
             yield Site(at, end, runs[0], parts, runs[launcher.arguments :])
