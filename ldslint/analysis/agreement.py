@@ -36,10 +36,25 @@ def merged(
     own: Findings, by_scenario: Mapping[Scenario, Sequence[Fault]], words: _Wording
 ) -> Findings:
     """`by_scenario` has the faults of the chosen scenario, and those of each of its rivals."""
+    shown, common = _by_key(by_scenario), _common(own, by_scenario)
+    unsettled = list(own.unsettled)
+    for having in shown.values():
+        fault, without = next(iter(having.values())), [s for s in by_scenario if s not in having]
+        if without and not any(_is_kin(fault, each) for each in common):
+            unsettled.append(Unsettled(fault, words(list(having), without)))
+    return replace(own, faults=tuple(common), unsettled=tuple(unsettled))
+
+
+def _by_key(by_scenario: Mapping[Scenario, Sequence[Fault]]) -> dict[object, dict[Scenario, Fault]]:
     shown: dict[object, dict[Scenario, Fault]] = {}
     for scenario, faults in by_scenario.items():
         for fault in faults:
             shown.setdefault(key_of(fault), {}).setdefault(scenario, fault)
+    return shown
+
+
+def _common(own: Findings, by_scenario: Mapping[Scenario, Sequence[Fault]]) -> list[Fault]:
+    shown = _by_key(by_scenario)
     common = [fault for fault in own.faults if len(shown[key_of(fault)]) == len(by_scenario)]
     if not _races(common):
         # One cause can show between different pairs of accesses in different scenarios.
@@ -48,12 +63,7 @@ def merged(
             for each in by_scenario.values()
         ]
         common += [f for f in _races(own.faults) if key_of(f).spans & set.intersection(*ends)]
-    unsettled = list(own.unsettled)
-    for having in shown.values():
-        fault, without = next(iter(having.values())), [s for s in by_scenario if s not in having]
-        if without and not any(_is_kin(fault, each) for each in common):
-            unsettled.append(Unsettled(fault, words(list(having), without)))
-    return replace(own, faults=tuple(common), unsettled=tuple(unsettled))
+    return common
 
 
 def united(own: Findings, theirs: Findings) -> Findings:
@@ -138,13 +148,13 @@ def _under_other_sizes(study: Study, chosen: Scenario, shapes: Shapes, own: Find
     found: dict[Scenario, Sequence[Fault]] = {chosen: own.faults}
     for size in shapes.rivals(thoroughly=has_faults, is_proved=not (has_faults or own.doubts)):
         rival = replace(chosen, local_size=size)
-        found[rival] = faults = faults_of_rival(study, rival, own)
-        counts = _has_misfit(own.faults) or not _has_misfit(faults)
-        if own.doubts and counts and study.work > limits.WORK_FOR_NOTES:
-            if not merged(own, {chosen: own.faults, rival: faults}, _fixed("")).faults:
-                break  # No fault is left to confirm.
-    if not _has_misfit(own.faults):
-        found = {each: faults for each, faults in found.items() if not _has_misfit(faults)}
+        faults = faults_of_rival(study, rival, own)
+        if _has_misfit(faults) and not _has_misfit(own.faults):
+            continue
+        found[rival] = faults
+        is_settled = own.doubts and not _common(own, {chosen: own.faults, rival: faults})
+        if is_settled and study.work > limits.WORK_FOR_NOTES:
+            break  # It is undecided, and no fault is left to confirm.
 
     def words(having: Sequence[Scenario], without: Sequence[Scenario]) -> str:
         return f"with {_sizes(having)}, but not with {_sizes(without)}; pass --local-size"

@@ -7,6 +7,7 @@ from typing import assert_never
 from ldslint import ir
 from ldslint.engine.atomics import Atomics
 from ldslint.engine.collectives import Collectives
+from ldslint.engine.group_copies import GroupCopies
 from ldslint.engine.integer_functions import integer_function
 from ldslint.engine.machine import Machine
 from ldslint.engine.memory import Memory, Reference
@@ -29,6 +30,7 @@ class Builtins:
         self._values = machine.values
         self._ids = WorkItems(machine)
         self._sync = Synchronization(machine, memory)
+        self._group_copies = GroupCopies(machine, memory)
         self._own_copies = OwnCopies(machine, memory)
         self._read_images: set[Term] = set()
         self._written_images: set[Term] = set()
@@ -50,9 +52,9 @@ class Builtins:
             case intrinsics.Fence():
                 return self._sync.fence(node, meaning, arguments)
             case intrinsics.AsyncCopy():
-                return self._sync.copy(node, arguments)
+                return self._group_copies.start(node, arguments)
             case intrinsics.Wait():
-                return self._sync.wait(node, arguments)
+                return self._group_copies.wait(node, arguments)
             case intrinsics.StartCopy():
                 return self._own_copies.start(node, meaning, arguments)
             case intrinsics.CommitCopies():

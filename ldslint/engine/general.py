@@ -70,12 +70,12 @@ class GeneralIterations:
         """`count` is a guess at how many iterations are left."""
         self._start, self._mark = heads[-1], self._algebra.count
         self._counts = self._machine.trace.counts
-        self._observe()
+        self._take_in_effects()
         self._is_quiet = _stays_quiet(heads[-2], [heads[-1]])
         self._learn(heads)
         self._repeated = heads[-1].copies.keys() - heads[-2].copies.keys()
         learn_again = partial(self._learn, heads)
-        is_done = self._attempt_counted(count, learn_again)
+        is_done = self._attempt_with_count(count, learn_again)
         while not is_done:
             self._take_back()
             is_done = self._attempt(learn_again)
@@ -85,13 +85,13 @@ class GeneralIterations:
         """Runs all iterations at once, if the lesson holds for them. If not, it leaves no event."""
         machine, start = self._machine, self._machine.state
         plans = restarted(machine, lesson.plans, start.variables)
-        # Only the first iteration could meet what is still exposed, and here it is like the rest.
+        # An access from before the loop can meet only iteration 0, which is not traced apart.
         if plans is None or start.copies or (lesson.has_barrier and start.exposed):
             return False
         self._plans, self._changed = plans, lesson.changed
         self._has_barrier, self._is_quiet = kind = lesson.has_barrier, lesson.is_quiet
         self._mark = self._algebra.count
-        is_done = self._attempt_counted(lesson.trips, lambda: None)
+        is_done = self._attempt_with_count(lesson.trips, lambda: None)
         if not is_done and (self._has_barrier, self._is_quiet) == kind:
             self._take_back()
             is_done = self._attempt(lambda: None)
@@ -132,8 +132,8 @@ class GeneralIterations:
     def _exits(self) -> Exits:
         return Exits(self._machine, self._start.guard, self._mark, has_barrier=self._has_barrier)
 
-    def _observe(self) -> bool:
-        """Whether the loop has turned out to change what it was taken to read unchanged."""
+    def _take_in_effects(self) -> bool:
+        """Notes its barriers and stores. True if it changes what it was taken to read unchanged."""
         trace, counts = self._machine.trace, self._counts
         self._has_barrier |= any(sync.opens for sync in trace.syncs[self._first_sync :])
         news = set(self._memory.changes[self._first_change :]) - self._changed
@@ -191,10 +191,10 @@ class GeneralIterations:
         head = self._head(k, like)
         return head, *self._iterate(head, is_echo=self._is_paired)
 
-    def _holds(self, k: Term, head: State, ends: list[State], learn_again: _Relearn) -> bool:
-        """Whether an iteration bore out each hypothesis. Those that failed are weakened."""
+    def _confirm(self, k: Term, head: State, ends: list[State], learn_again: _Relearn) -> bool:
+        """Weakens each hypothesis that an iteration did not bear out. True if there is none."""
         kind = self._has_barrier, self._is_quiet
-        is_news = self._observe()
+        is_news = self._take_in_effects()
         self._is_quiet &= _stays_quiet(head, ends)
         # Only a second iteration shows a barrier being reached by those who went on.
         if self._has_barrier and any(self._exits.parts_group(end.guard) for end in ends):
@@ -204,14 +204,14 @@ class GeneralIterations:
             return False
         return not (self._revise(k, head, ends[0]) or is_news)
 
-    def _attempt_counted(self, count: int | None, learn_again: _Relearn) -> bool:
+    def _attempt_with_count(self, count: int | None, learn_again: _Relearn) -> bool:
         """With the right guess at the count, no iteration has to be run just to find it."""
         if not count or self._is_paired or self._start.copies:
             return False
         with self._unpaced():
             k = self._counter(count - 1)
             head, end, leaving = self._first(k, self._start.guard)
-            if leaving or end.copies or not self._holds(k, head, [end], learn_again):
+            if leaving or end.copies or not self._confirm(k, head, [end], learn_again):
                 return False
         if self._may_skip(head, end) or end.guard != self._start.guard:
             return False
@@ -232,7 +232,7 @@ class GeneralIterations:
         with self._unpaced():
             k = self._counter(_MOST_ITERATIONS)
             head, end, leaving = self._first(k, self._start.guard)
-            if not self._holds(k, head, [end, *(state for _, state in leaving)], learn_again):
+            if not self._confirm(k, head, [end, *(state for _, state in leaving)], learn_again):
                 return False
         may_skip = self._may_skip(head, end)
         if self._has_barrier:
@@ -241,9 +241,9 @@ class GeneralIterations:
             self._copies.check_without_barrier(head, end, leaving, self._counts)
         trips = trip_counts(k, self._start.guard, end.guard, self._algebra.items)
         if trips is not None and not may_skip and (not self._has_barrier or np.ptp(trips) == 0):
-            self._counted(trips)
+            self._run_counted(trips)
         else:
-            self._uncounted(k, end, leaving, may_skip=may_skip)
+            self._run_uncounted(k, end, leaving, may_skip=may_skip)
         return True
 
     def _second(self, head: State) -> tuple[State, Leaving]:
@@ -264,7 +264,7 @@ class GeneralIterations:
     def _added(self, guard: Guard) -> tuple[Term, ...]:
         return guard.beyond(self._start.guard)
 
-    def _counted(self, trips: Lanes) -> None:
+    def _run_counted(self, trips: Lanes) -> None:
         """Runs the full iterations over a bounded counter, and the one that leaves by itself."""
         machine, algebra, run = self._machine, self._algebra, self._run
         self._take_back()
@@ -318,7 +318,7 @@ class GeneralIterations:
                 kept.append(access)
         accesses[first:] = kept
 
-    def _uncounted(self, k: Term, end: State, leaving: Leaving, *, may_skip: bool) -> None:
+    def _run_uncounted(self, k: Term, end: State, leaving: Leaving, *, may_skip: bool) -> None:
         run = self._run
         run.counter, run.remaining, run.is_fixed = k, None, False
         run.onward = Onward(k, self._added(end.guard), self._is_paired)

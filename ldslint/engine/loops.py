@@ -2,25 +2,20 @@
 
 from __future__ import annotations
 
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ldslint import ir
 from ldslint.engine.general import GeneralIterations
-from ldslint.engine.machine import CutShort
 from ldslint.engine.state import State
-from ldslint.engine.terms.guards import NOBODY, mask_lanes
-from ldslint.engine.terms.term import Term, Value, bounds, is_varying, kinds_of, leaves
+from ldslint.engine.terms.guards import mask_lanes
+from ldslint.engine.terms.term import Term, Value, kinds_of
 from ldslint.engine.trace import Iteration, LoopRun, Trace
-from ldslint.ir.arithmetic import wrapped
-from ldslint.ir.types import Integer
+from ldslint.engine.trees import Tree
 
 if TYPE_CHECKING:
     from ldslint.engine.statements import Executor
 
 _MOST_UNROLLED = 66
-_MOST_LEVELS = 32
-_TREE_STEPS, _TREE_TERMS = 60_000, 15_000
 _FEW = 4  # a general iteration costs about as much as this many plain ones
 # Steps that unrolling may take, for a loop that does and that does not touch the group.
 _ALLOWANCE, _INERT_ALLOWANCE = 20_000, 1_500
@@ -32,7 +27,8 @@ class LoopRunner:
     def __init__(self, executor: Executor, node: ir.Loop) -> None:
         self._executor, self._machine, self._node = executor, executor.machine, node
         self._run = LoopRun(node)
-        self._differences: list[Value] = []
+        self._differences: list[Value] = []  # between the sides of its last three tests
+        self._tree = Tree(executor, self._run, self._differences)
 
     def run(self) -> None:
         machine = self._machine
@@ -73,8 +69,8 @@ class LoopRunner:
             if not machine.state.guard.mask:
                 break
             heads = [*heads[-2:], machine.state.fork(machine.state.guard)]
-            if machine.options.unrolls_trees and kinds_of(test) and (jump := self._wrap_in(heads)):
-                if self._leave_after_wrap(jump):
+            if machine.options.unrolls_trees and kinds_of(test):
+                if self._tree.ends_by_wrapping(heads):
                     break
             is_open = heads[-1].guard.conditions != heads[-2].guard.conditions
             run.is_fixed &= not is_open
@@ -94,7 +90,7 @@ class LoopRunner:
             tests[node.test] = 1, 0
         self._executor.run(node.body)
         test, difference = tests.pop(node.test) if node.test else (1, 0)
-        self._differences = [*self._differences[-2:], difference]
+        self._differences[:] = [*self._differences[-2:], difference]
         return test
 
     def _is_enough(
@@ -103,7 +99,7 @@ class LoopRunner:
         done = self._run.unrolled
         is_cheap = is_inert and not self._machine.options.follows_global
         if kinds_of(test):
-            if self._may_be_tree(test) and self._machine.options.unrolls_trees:
+            if self._tree.is_possible(test) and self._machine.options.unrolls_trees:
                 return False
             # A second iteration shows races across the back edge; once in a nest is enough.
             is_repeat = any(number != 0 for _, number in self._machine.loops[:-1])
@@ -120,49 +116,6 @@ class LoopRunner:
         if is_open and len(set(self._differences)) == 1:
             return True
         return done >= _MOST_UNROLLED or spent > 5 * allowance
-
-    def _may_be_tree(self, test: Value) -> bool:
-        """Whether it may have few iterations, whatever the unknowns in its test are."""
-        machine, differences = self._machine, self._differences
-        if machine.options.unrolls_trees and machine.algebra.count > _TREE_TERMS:
-            raise CutShort(self._node.extent.span, "its cases are too many to spell out")
-        if is_varying(test) or self._run.unrolled >= _MOST_UNROLLED:
-            return False
-        if not set(leaves(differences[-1])) <= set(leaves(differences[0])):
-            return False
-        machine.trace.has_open_tree |= self._run.has_sync
-        paces = {machine.algebra.sub(b, a) for a, b in pairwise(differences)}
-        if len(differences) < 3 or len(paces) > 1:
-            return machine.steps < _TREE_STEPS
-        pace, (lo, hi) = paces.pop(), bounds(differences[-1])
-        return isinstance(pace, int) and 0 < hi - lo <= _MOST_LEVELS * abs(pace)
-
-    def _wrap_in(self, heads: list[State]) -> int | None:
-        """How the test's sides move, if they follow a variable that has just wrapped."""
-        if len(heads) < 3:
-            return None
-        pace = self._machine.algebra.sub(self._differences[-1], self._differences[-2])
-        for variable, last in heads[-1].variables.items():
-            first, second = (head.variables.get(variable) for head in heads[:2])
-            if isinstance(first, int) and isinstance(second, int) and isinstance(last, int):
-                of, factor = variable.type, second // first if first > 0 else 0
-                is_followed = factor > 1 and pace in (first - second, second - first)
-                if is_followed and isinstance(of, Integer) and of.size >= 4:
-                    if second * factor > of.highest and last == wrapped(second * factor, of):
-                        return last - second if pace == second - first else second - last
-        return None
-
-    def _leave_after_wrap(self, jump: int) -> bool:
-        """Whoever passes the test now would go round for ever, and is taken not to be there."""
-        machine, executor, check = self._machine, self._executor, self._node.body.body[0]
-        if not (isinstance(check, ir.If) and check.test is self._node.test):
-            return False
-        executor.tests[check.test] = 1, 0
-        executor.run(check)
-        if executor.tests.pop(check.test)[1] != machine.algebra.add(self._differences[-1], jump):
-            executor.evaluator.memory.unmodelled(check, "a variable wraps while this loop goes on")
-        machine.state = machine.state.fork(NOBODY)
-        return True
 
     def _exact_count(self) -> int | None:
         """Of the iterations that are left, if the test is a plain comparison of numbers."""

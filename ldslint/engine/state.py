@@ -23,7 +23,8 @@ class State:
     # These two are shared between states and events, so they are replaced and never changed.
     intervals: Mapping[int, Guard]
     copies: Mapping[Copy, Guard]
-    exposed: int = 0  # the index of the newest access that no barrier has followed yet, or 0
+    # When memory was last touched with no barrier since, among the events' numbers; else 0.
+    exposed: int = 0
 
     def fork(self, guard: Guard) -> State:
         variables = dict(self.variables) if guard.mask else {}

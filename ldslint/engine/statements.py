@@ -21,7 +21,7 @@ from ldslint.ir.types import Space
 # By its weight: a function that cannot touch the group is not entered if it is longer than this,
 _LIGHT = 400
 _HEAVY = 4000  # or than this where no loaded data goes into it, so that it may compute an index.
-_LONG_RUN = 60_000  # steps; after them even a short one is entered only on those terms
+_STEPS_FOR_CALLS = 60_000  # after them even a short one is entered only on those terms
 
 
 class Executor:
@@ -176,7 +176,7 @@ class Executor:
         return result
 
     def _is_worth_entering(self, function: ir.Function, arguments: list[Held]) -> bool:
-        is_light = function.weight <= _LIGHT and self.machine.steps < _LONG_RUN
+        is_light = function.weight <= _LIGHT and self.machine.steps < _STEPS_FOR_CALLS
         if function.uses_group or is_light or self.machine.options.follows_global:
             return True
         regions = self.evaluator.memory.reachable(arguments)

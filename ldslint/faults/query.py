@@ -317,6 +317,7 @@ class Query:
         known, shared, rest = self.trace.algebra.split(load.args[0])
         address, base = (load.args[0], 0) if self.realism else (known, shared)
         if load.data.kind & (LOCAL_DATA | UNPACED) == LOCAL_DATA:
+            # Were a store to race with the two loads, that race would be found on its own.
             matters = not self.realism and rest == 0
         else:
             is_input = load.data.kind == DATA and not load.kinds & LOCAL_DATA

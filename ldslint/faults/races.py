@@ -59,8 +59,8 @@ class KnownRaces:
         match events:
             case Access() as a, Access() as b:
                 known = self._later_accesses[b.site.region]
-                after_a = bisect_right(known, a.index)
-                return max(after_a, _PLENTY - 1) < len(known) and known[after_a] <= b.index
+                lies_between = bisect_right(known, a.index) < bisect_right(known, b.index)
+                return len(known) >= _PLENTY and lies_between
         return False
 
 
@@ -217,7 +217,7 @@ class RaceSearch:
         return set(subterms(value for output in self._trace.outputs for value in output.values))
 
     def _is_seed_that_leaves(self, load: Access, other: Access) -> bool:
-        """That is right if the compare-and-swap has borne it out, which is not followed."""
+        """A stale seed may reach global memory. Whether the swap confirmed it is not known."""
         is_excused = load.is_seed and other.site.op == "atomic" and load.value not in self._steering
         return is_excused and load.value in self._leaving
 

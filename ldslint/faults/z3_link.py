@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from ldslint.base.interrupts import stop_if_interrupted
 
 # What a question costs, in the time of an engine's step.
-_STEPS_PER_QUESTION, _STEPS_PER_LINE, _EFFORT_PER_STEP = 150, 2, 16
+STEPS_PER_QUESTION, _STEPS_PER_LINE, _EFFORT_PER_STEP = 150, 2, 16
 
 
 class Answer(NamedTuple):
@@ -39,7 +39,7 @@ class Z3Link:
         answers = self._memory.answers
         if key not in answers:
             answers[key] = answer = self._memory.asked(*key, wanted, is_linear=is_linear)
-            self.work += _STEPS_PER_QUESTION + answer.effort // _EFFORT_PER_STEP
+            self.work += STEPS_PER_QUESTION + answer.effort // _EFFORT_PER_STEP
         return answers[key]
 
 

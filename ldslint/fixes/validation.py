@@ -7,7 +7,6 @@ global memory, or adds a fault to it, is refused. One that the runs cannot vouch
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -17,8 +16,8 @@ from ldslint.analysis.results import KernelAnalysis
 from ldslint.base import limits
 from ldslint.base.patch import Patch
 from ldslint.base.settings import Shape
-from ldslint.base.source import CodeError, Span
-from ldslint.ir.tree import walk
+from ldslint.base.source import Span
+from ldslint.ir.tree import functions_from, walk
 from ldslint.ir.types import Space
 from ldslint.languages.cfamily.tokens import extent_of
 
@@ -94,15 +93,10 @@ def _place(statement: ir.Stmt) -> object:
 
 
 def _edited_statements(kernel: ir.Function, written: Sequence[Span]) -> Iterator[ir.Stmt]:
-    functions = [kernel]
-    for function in functions:
-        with suppress(CodeError):
-            for node in walk(function.body):
-                if isinstance(node, ir.Call) and node.function not in functions:
-                    functions.append(node.function)
-                elif isinstance(node, ir.Evaluate | ir.Declare | ir.If):
-                    if _has_new_text(node.test if isinstance(node, ir.If) else node, written):
-                        yield node
+    for node in (node for function in functions_from(kernel) for node in walk(function.body)):
+        if isinstance(node, ir.Evaluate | ir.Declare | ir.If):
+            if _has_new_text(node.test if isinstance(node, ir.If) else node, written):
+                yield node
 
 
 def _has_new_text(node: ir.Stmt | ir.Expr, written: Sequence[Span]) -> bool:

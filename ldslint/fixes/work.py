@@ -7,10 +7,10 @@ from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.base import limits
 from ldslint.engine.trace import Access, Region
 from ldslint.faults.periods import is_tangled
+from ldslint.faults.z3_link import STEPS_PER_QUESTION
 from ldslint.fixes.bench import program_of
 
 _FURTHER_RUNS = 3  # one to plan an edit, and one each before and after it
-_STEPS_PER_QUERY = 150
 
 
 def analysis_work(analysis: FileAnalysis, kernels: Sequence[KernelAnalysis]) -> int:
@@ -29,7 +29,7 @@ def fix_work(analysis: FileAnalysis, kernel: KernelAnalysis) -> int:
 def added_proof_work(old: KernelAnalysis, new: KernelAnalysis) -> int:
     """A swizzle mixes unknowns with the work-item's id, and only the solver can undo that."""
     queries = min(_tangled_pairs(new), limits.QUERIES_PER_KERNEL) - _tangled_pairs(old)
-    return max(queries, 0) * _STEPS_PER_QUERY
+    return max(queries, 0) * STEPS_PER_QUESTION
 
 
 def _tangled_pairs(kernel: KernelAnalysis) -> int:

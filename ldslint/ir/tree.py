@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TypeAlias
 
 from ldslint import ir
+from ldslint.base.source import CodeError
 from ldslint.ir.types import Pointer, Type
 
 Node: TypeAlias = ir.Expr | ir.Stmt
@@ -51,6 +53,18 @@ def walk(root: Node) -> Iterator[Node]:
 
 def expressions_in(root: Node) -> Iterator[ir.Expr]:
     return (node for node in walk(root) if isinstance(node, ir.Expr))
+
+
+def functions_from(kernel: ir.Function) -> list[ir.Function]:
+    """It, and all that it calls, as far as their bodies can be read."""
+    pending, readable = [kernel], []
+    for function in pending:
+        with suppress(CodeError):
+            for expr in expressions_in(function.body):
+                if isinstance(expr, ir.Call) and expr.function not in pending:
+                    pending.append(expr.function)
+            readable.append(function)
+    return readable
 
 
 def as_written(expr: ir.Expr) -> ir.Expr:

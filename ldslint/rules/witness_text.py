@@ -102,6 +102,14 @@ def _details(fault: Fault) -> dict[str, Any]:
     return details
 
 
+def _input(fault: Fault, name: str) -> str:
+    """A witness places a loaded value by its byte, and a reader by its element."""
+    buffer, _, byte = name.removesuffix("]").rpartition("[")
+    regions = (access.site.region for access in fault.trace.global_accesses)
+    region = next((each for each in regions if each.name == buffer), None)
+    return _element_at(region, int(byte)) if region else name
+
+
 def _step(fault: Fault, step: Step) -> dict[str, Any]:
     trace, location = fault.trace, step.span.location
     regions = chain(trace.regions, (access.site.region for access in trace.global_accesses))
@@ -126,7 +134,7 @@ def diagnostic(cause: Cause, message: str, advice: str, *notes: str) -> Diagnost
         if each.place != place:
             related.setdefault(each.place, each)
     if witness.values:
-        values = ", ".join(f"{name} = {value}" for name, value in witness.values.items())
+        values = ", ".join(f"{_input(fault, name)} = {n}" for name, n in witness.values.items())
         notes = (*notes, f"for instance with {values}")
     if witness.ruled_out_by:
         notes = (

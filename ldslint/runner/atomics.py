@@ -19,6 +19,7 @@ from ldslint.runner.record import Stopped
 from ldslint.runner.stores import Private, Shared
 from ldslint.runner.strand import Strand
 
+_ITEMS_PER_STEP = 8  # each work-item takes its turn in Python, which the step limit has to count
 _NEW_VALUES: dict[str, Callable[[Any, Any], Any]] = {
     "add": operator.add, "sub": operator.sub, "mul": operator.mul, "min": min, "max": max,
     "and": operator.and_, "or": operator.or_, "xor": operator.xor,
@@ -81,6 +82,7 @@ class _Update:
         atomic, group, now = self._atomic, self._group, self._now
         before = values.from_bytes(self._store.read(offsets, self._of.size, self._of), self._of)
         clocks = group.clocks if group.clocks.matter_to(atomic, items) else None
+        group.run.steps += len(items) if clocks else len(items) // _ITEMS_PER_STEP
         new_value, found = _NEW_VALUES[atomic.op], []
         for item, offset, first in zip(items.tolist(), offsets.tolist(), before, strict=True):
             found.append(old := now.get(offset, first))

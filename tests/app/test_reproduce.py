@@ -46,6 +46,13 @@ def test_a_kernel_with_images_is_shown_too(cli, write):
 
 
 @needs_oclgrind
+def test_an_undefined_type_that_indexes_is_an_integer(cli, write):
+    body = "INDEX i = x; REAL r = g[i].x; a[i] = x; g[i].x = a[31 - i] + sqrt(r);"
+    write("k.cl", kernel(body))
+    assert "data race" in judged(cli("reproduce", "k.cl:4", "-o", "out"))
+
+
+@needs_oclgrind
 def test_a_header_needs_its_program(cli, write):
     write("inc/flip.h", f"#pragma once\n#ifdef NEVER\n#include <absent.h>\n#endif\n{HELPER}")
     write("k.cl", caller("k", "flip.h"))

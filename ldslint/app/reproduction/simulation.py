@@ -16,6 +16,7 @@ from ldslint.base.source import FILLER
 from ldslint.faults.fault import UNSTORED, Fault
 from ldslint.fixes.bench import program_of
 from ldslint.ir import types
+from ldslint.ir.tree import expressions_in, functions_from, operands
 from ldslint.ir.types import Type
 from ldslint.rules.causes import rule_of
 from ldslint.runner.inputs import Array, Inputs
@@ -27,6 +28,7 @@ MARK = "written by `ldslint reproduce`"
 _MOST_SPELLED = 1 << 22  # bytes of a buffer; a longer one just counts up
 _LONGEST = 1 << 30
 _IMAGE_KINDS = "1d", "1d_array", "1d_buffer", "2d", "2d_array", "3d"
+_ON_INTEGERS = "%", "&", "|", "^", "<<", ">>"
 _IMAGE_SIDE = 64
 _NAMES = {"i1": "char", "i2": "short", "i4": "int", "i8": "long", "f4": "float", "f8": "double"}
 
@@ -60,15 +62,36 @@ def _macros(analysis: FileAnalysis, kernel: KernelAnalysis, inputs: Inputs) -> I
     for name, value in program.preprocessed.defines:
         yield f"#undef {name.partition('(')[0]}"
         yield from [] if value is None else [f"#define {name} {value}"]
+    integers = _guessed_integers(kernel.source.function())
     for hole in kernel.holes:
         if hole.guess or hole.kind == "value":
             guess = hole.guess or inputs.numbers.get(hole.name, inputs.other_integers)
-            yield f"#define {hole.name} {guess}"
+            yield f"#undef {hole.name}"
+            yield f"#define {hole.name} {'int' if hole.name in integers else guess}"
         elif hole.kind == "qualifier":
             yield f"#define {hole.name}"
     yield "#if __OPENCL_C_VERSION__ < 200"
     yield "#define work_group_barrier(flags, ...) barrier(flags)"
     yield "#endif"
+
+
+def _guessed_integers(kernel: ir.Function) -> set[str]:
+    """The undefined types that have to be integers for the code to compile."""
+    needed: list[ir.Expr] = []
+    for function in functions_from(kernel):
+        for expr in expressions_in(function.body):
+            if isinstance(expr, ir.Deref) and expr.index:
+                needed.append(expr.index)
+            elif isinstance(expr, ir.Binary) and expr.op in _ON_INTEGERS:
+                needed += expr.left, expr.right
+    names = set()
+    for expr in needed:
+        if isinstance(expr.type, types.Opaque) and expr.type.guessed:
+            names.add(expr.type.name)
+        # A cast that the author wrote cannot be told from one that C makes.
+        if isinstance(expr, ir.Binary | ir.Convert | ir.Unary):
+            needed += operands(expr)
+    return names
 
 
 def _one_group(inputs: Inputs) -> Iterator[str]:
