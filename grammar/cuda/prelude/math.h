@@ -53,7 +53,7 @@ inline float __log2f(float x) {
     return __is_shift(nearest) && x == 1u << (int)nearest ? nearest : __fast_log2(x);
 }
 MEANS("compute fast_divide") float __fdividef(float, float), fdividef(float, float);
-MEANS("compute recip") float __frcp_rn(float), __frcp_rz(float);
+MEANS("compute recip") float __frcp_rn(float);
 MEANS("compute sqrt") float __fsqrt_rn(float);
 MEANS("compute rsqrt") float __frsqrt_rn(float);
 MEANS("compute fma") float __fmaf_rn(float, float, float), __fmaf_ieee_rn(float, float, float);
@@ -65,6 +65,21 @@ inline float __fmul_rn(float a, float b) { return a * b; }
 inline float __fdiv_rn(float a, float b) { return a / b; }
 inline double __dadd_rn(double a, double b) { return a + b; }
 inline double __dmul_rn(double a, double b) { return a * b; }
+inline double __dsub_rn(double a, double b) { return a - b; }
+inline double __ddiv_rn(double a, double b) { return a / b; }
+MEANS("compute recip") double __drcp_rn(double);
+MEANS("compute sqrt") double __dsqrt_rn(double);
+
+// Each other way to round is a function of its own.
+#define ROUNDED(T, name, ...) \
+    MEANS("compute") T name##_rz(__VA_ARGS__), name##_ru(__VA_ARGS__), name##_rd(__VA_ARGS__);
+#define ARITHMETIC(T, start, fused)                                          \
+    ROUNDED(T, start##add, T, T) ROUNDED(T, start##sub, T, T)                \
+    ROUNDED(T, start##mul, T, T) ROUNDED(T, start##div, T, T)                \
+    ROUNDED(T, start##rcp, T) ROUNDED(T, start##sqrt, T) ROUNDED(T, fused, T, T, T)
+ARITHMETIC(float, __f, __fmaf) ARITHMETIC(double, __d, __fma)
+#undef ARITHMETIC
+#undef ROUNDED
 
 #define CONVERSIONS(name, To, From)          \
     MEANS("convert rte") To name##_rn(From); \
@@ -75,6 +90,11 @@ CONVERSIONS(__float2int, int, float) CONVERSIONS(__float2uint, unsigned, float)
 CONVERSIONS(__float2ll, long long, float) CONVERSIONS(__double2int, int, double)
 CONVERSIONS(__int2float, float, int) CONVERSIONS(__uint2float, float, unsigned)
 CONVERSIONS(__double2float, float, double) CONVERSIONS(__int2double, double, int)
+CONVERSIONS(__float2ull, unsigned long long, float) CONVERSIONS(__double2uint, unsigned, double)
+CONVERSIONS(__double2ll, long long, double) CONVERSIONS(__double2ull, unsigned long long, double)
+CONVERSIONS(__ll2float, float, long long) CONVERSIONS(__ull2float, float, unsigned long long)
+CONVERSIONS(__ll2double, double, long long) CONVERSIONS(__ull2double, double, unsigned long long)
+CONVERSIONS(__uint2double, double, unsigned)
 #undef CONVERSIONS
 MEANS("convert rte") long lrintf(float), lrint(double);
 inline long lroundf(float x) { return roundf(x); }

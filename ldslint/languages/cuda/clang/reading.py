@@ -6,6 +6,7 @@ that it could not read, and in the end guesses instances for the templates that 
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -29,6 +30,7 @@ from ldslint.languages.cuda.unit import MOST_THREADS, Guess, Launch, Request
 
 # The kinds of cursor that hold further declarations.
 _SCOPES = (kinds.UNEXPOSED, kinds.STRUCT, kinds.CLASS, kinds.NAMESPACE, kinds.LINKAGE)
+_LACKS_KEYWORD = re.compile(r"(?:missing|use) 'template' keyword")  # nvcc does without it.
 _MOST_ROUNDS, _MOST_HOST_INSTANCES = 4, 2
 
 Uses = dict[Function, list[Launch]]  # the instances of one kernel
@@ -125,8 +127,7 @@ class Reading:
                     Problem(text.token_at(at), m, k == "Parse Issue") for at, m, k in errors
                 ]
                 rounds += 1
-                needed = (each for each in problems if self._piece_at(each.at) in request.device)
-                if rounds < _MOST_ROUNDS and self._undefined.learn(needed):
+                if rounds < _MOST_ROUNDS and self._mend_device(problems):
                     continue
                 bodies = Bodies(self._clang, text, [error[:2] for error in errors])
                 host = self._followed(bodies, self._clang.getTranslationUnitCursor(unit))
@@ -142,6 +143,14 @@ class Reading:
                     filled = Callees(bodies, self._texts).filled
                     yield Found(filled, uses, left_out, self._guessed, guesses, problems)
                     return
+
+    def _mend_device(self, problems: list[Problem]) -> bool:
+        """Whether another round may read more of the device's code."""
+        needed = [each for each in problems if self._piece_at(each.at) in self._request.device]
+        places = {each.at for each in needed if _LACKS_KEYWORD.match(each.message)}
+        places -= self._rewrites.keys()
+        self._rewrites |= {at: Rewrite(at + 1, ["template", at]) for at in places}
+        return self._undefined.learn(needed) or bool(places)
 
     def _declared(self, bodies: Bodies, scope: Cursor) -> Iterator[tuple[int, Cursor]]:
         for cursor in self._clang.children(scope):
