@@ -15,7 +15,7 @@ from ldslint.app.languages import analyzer_for, spoken
 from ldslint.base.diagnostics import RANK, Diagnostic, KernelSummary, Place
 from ldslint.base.digests import digest
 from ldslint.base.duplicates import distinct, merged
-from ldslint.base.runtime import allow_deep_recursion, internal_fault
+from ldslint.base.runtime import allow_deep_recursion, internal_fault, on_a_large_stack
 from ldslint.base.settings import UsageError, side_text
 from ldslint.base.source import SourceFile
 from ldslint.rules import RULE_NAMES, load_rule
@@ -61,7 +61,7 @@ def check_file(
     """Check each program in the file under each variant. `observe` is shown every analysis."""
     allow_deep_recursion()
     check = _Check(config, observe, FileResult(source.name))
-    check.file(source)
+    on_a_large_stack(partial(check.file, source))
     return check.result
 
 
