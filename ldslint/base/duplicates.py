@@ -23,10 +23,11 @@ def distinct(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
 
 
 def by_kernel(findings: Iterable[Diagnostic]) -> list[list[Diagnostic]]:
-    """A group for each kernel in each variant."""
+    """A group for each kernel in each variant, and for each of its instances and launches."""
     groups: dict[Hashable, list[Diagnostic]] = {}
     for finding in findings:
-        groups.setdefault((finding.kernel, finding.details.get("variant")), []).append(finding)
+        key = finding.kernel, finding.details.get("variant"), finding.entry
+        groups.setdefault(key, []).append(finding)
     return list(groups.values())
 
 

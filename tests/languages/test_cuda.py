@@ -261,3 +261,10 @@ def test_a_launch_whose_status_is_checked_keeps_its_template(report):
     launch = "auto status = cudaLaunchKernel((void *)flip<N, int>, 1, N, 0, 0, 0);"
     found = report(f"{SIZED} template <int N> void run() {{ {launch} }} void go() {{ run<96>(); }}")
     assert [(k["instance"], k["local_size"][0]) for k in found["kernels"]] == [("96, int", 96)]
+
+
+def test_a_site_that_several_instances_share_is_shown_once_at_its_worst(report):
+    found = report("""
+        template <int N> __global__ void k() { __shared__ int s[2048]; s[threadIdx.x * N] = 1; }
+        void run() { k<4><<<1, 64>>>(); k<32><<<1, 64>>>(); k<8><<<1, 64>>>(); }""")
+    assert [each["details"]["degree"] for each in found["diagnostics"]] == [32]
