@@ -48,6 +48,7 @@ class Use(NamedTuple):
     via: tuple[ir.Variable, ...]  # from the array to the pointer that the access names
     length: int = 1  # in elements
     is_aligned: bool = True  # it starts at a multiple of its length
+    align: int = 1  # the bytes that its pointer promises
 
     @property
     def span(self) -> Span | None:

@@ -15,6 +15,7 @@ from ldslint.fixes.candidate import Candidate
 from ldslint.fixes.layout import wording
 from ldslint.fixes.layout.layouts import (
     PIECE,
+    ArrayShape,
     Layout,
     Padding,
     StructPadding,
@@ -22,6 +23,8 @@ from ldslint.fixes.layout.layouts import (
     interleavings,
     layouts_of,
 )
+from ldslint.fixes.layout.neighbours import KEPT_ALIGNMENT, has_one_size, has_only_plain_neighbours
+from ldslint.fixes.layout.paths import Tile, Use
 from ldslint.fixes.layout.rewriter import ways_to_write
 from ldslint.fixes.layout.scope import Scope, scope_of
 from ldslint.fixes.layout.structs import padded_struct
@@ -66,8 +69,8 @@ class _Search:
         self._sliced = [cost for cost in scope.costs if cost.usual > 1]
         sites = scope.sites(own=True)
         self._widest = max(max(site.width, (site.vector or site.type).size) for site in sites)
-        self._align = max(site.alignment[0] for site in sites)
         self._others_align = max(map(_undeclared_alignment, scope.sites(own=False)), default=1)
+        self._align = max(site.alignment[0] for site in sites)
         self._now = self._workload.cost()
         self._refusals: dict[Layout, Refusal] = {}
 
@@ -143,6 +146,9 @@ class _Search:
                 rewrite = rewrite._replace(added_bytes=added[self._bench.trace])
                 if not all(self._keeps_occupancy(size, trace) for trace, size in added.items()):
                     raise Refusal("fewer groups would fit a compute unit")
+                if self._may_push_at_another_size(layout):
+                    doubts = rewrite.doubt, "at another size, it may misalign other arrays"
+                    rewrite = rewrite._replace(doubt="; ".join(filter(None, doubts)))
             except Refusal as refusal:
                 self._refusals[layout] = refusal
             else:
@@ -209,8 +215,35 @@ class _Search:
 
     def _keeps_alignment(self, layout: Layout) -> bool:
         """Of its own accesses, and of the arrays that a compiler may place behind it."""
-        pushes = layout.added_bytes % self._others_align
-        return layout.granule % self._align == 0 and not pushes
+        if layout.granule % max([self._align, *(use.align for use in self._written_uses)]):
+            return False
+        sizes = (ArrayShape.of(root.region).size for root in self._scope.roots[1:])
+        growths = [layout.added_bytes, *(layout.added_bytes * n // self._shape.size for n in sizes)]
+        growth = gcd(*growths)
+        if growth % self._others_align:
+            return False
+        return growth % KEPT_ALIGNMENT == 0 or not self._may_push
+
+    @property
+    def _written_uses(self) -> list[Use]:
+        """They include those that no run reaches."""
+        return self._subject.uses.all if isinstance(self._subject, Subject) else []
+
+    @cached_property
+    def _may_push(self) -> bool:
+        """Whether another object may owe its alignment to this one's size."""
+        roots = self._scope.roots
+        steps = (step for use in self._written_uses for step in use.steps)
+        if len(roots) > 1 and any(isinstance(step.expr, Tile) for step in steps):
+            return True
+        own = {root.region for root in roots}
+        return not all(has_only_plain_neighbours(root, own) for root in roots)
+
+    def _may_push_at_another_size(self, layout: Layout) -> bool:
+        if not layout.added_bytes or layout.granule % KEPT_ALIGNMENT == 0 or not self._may_push:
+            return False
+        is_in_struct = isinstance(layout, StructPadding) or self._scope.member is not None
+        return is_in_struct or not all(map(has_one_size, self._scope.roots))
 
     def _keeps_vectors(self, layout: Layout) -> bool:
         """Whether neighbours that the source moves as one vector stay neighbours."""

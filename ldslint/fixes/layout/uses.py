@@ -81,6 +81,9 @@ class Uses:
 
     def _start(self, root: Root) -> None:
         variable = root.variable
+        if variable.is_sized_by_launch:
+            message = "it is dynamic memory, which other declarations may share"
+            raise Refusal(message, variable.extent.span)
         if root.chunk.body is not None and not root.struct:
             self._hold(variable, Path(self._body(root.chunk)))
             return
@@ -236,7 +239,7 @@ class Uses:
         length = divide_up(size, self._element.size)
         columns = [s for s in path.steps if s.level == self._rank - 1 and literal_of(s.expr) != 0]
         is_aligned = align % size == 0 or all(step.factor % length == 0 for step in columns)
-        self.all.append(Use(path.steps, path.via, length, is_aligned))
+        self.all.append(Use(path.steps, path.via, length, is_aligned, align))
 
     def _enter(self, call: ir.Call, position: int, path: Path) -> None:
         function = call.function

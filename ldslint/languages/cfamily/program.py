@@ -28,6 +28,7 @@ class TokenProgram(ABC):
     words: Words
     type_names: Collection[str]  # the built-in ones
     local_words: frozenset[str]  # that declare local memory
+    has_references = False
     holes: Mapping[str, Hole]  # in the code that has been read
 
     def __init__(self, source: SourceFile, preprocessed: Preprocessed, outline: Outline) -> None:

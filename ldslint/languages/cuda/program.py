@@ -52,7 +52,7 @@ class CudaProgram(TokenProgram):
 
     outline: CppOutline
     type_names, local_words = _TYPE_NAMES, frozenset([SHARED])
-    rests_on_device = True
+    rests_on_device = has_references = True
 
     def __init__(
         self,

@@ -1,6 +1,6 @@
 // One more word in each row would push `raw` off its alignment.
 // options: --local-size 32 --select bank-conflict --min-degree 2 --target cdna4
-// help: to 36 elements
+// help: adds no bytes
 kernel void k(global uint *out) {
     const int lid = get_local_id(0);
     local uint t[31][32], raw[128];

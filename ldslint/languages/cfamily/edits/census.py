@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,6 +15,9 @@ from ldslint.languages.cfamily.tokens import Scanner, Token, is_name
 
 Spelling: TypeAlias = tuple[SourceFile, int]
 Occurrence: TypeAlias = tuple[Chunk, int]
+
+# Before an element: a cast to a reference, the declaration of one, `&(`, or a `return`.
+_BINDS = re.compile(r"& (?:[>()]|\w+ [={(](?!=))|\breturn[ (]*$")
 
 
 class Definition(NamedTuple):
@@ -78,6 +82,7 @@ class WrittenFile:
 class Census:
     def __init__(self, program: TokenProgram) -> None:
         self._predefined = program.preprocessed.predefined
+        self._has_references = program.has_references
         self.files = {source: WrittenFile(source) for source in program.sources}
         self.definitions: dict[str, list[Definition]] = defaultdict(list)
         self._users: dict[str, set[str]] = defaultdict(set)
@@ -113,17 +118,26 @@ class Census:
         definitions = (self.definitions.get(macro, ()) for macro in macros_behind(tokens))
         return any(len(each) > 1 for each in definitions)
 
+    def mentions(self, name: str, within: Span | None = None) -> Iterator[Token]:
+        """Where it is written, or a macro that leads to it."""
+        for each in self._with_users(name):
+            for token in self._mentions.get(each, ()):
+                if within is None or within.holds(token.spelling):
+                    yield token
+
     def hidden(self, name: str, within: Span | None = None) -> Iterator[Token]:
         """Mentions of it, also through macros, that another build may compile differently."""
+        names = self._with_users(name)
+        for token in self.mentions(name, within):
+            is_seen = (token.source, token.start) in self.occurrences
+            if not is_seen or (token.text != name and self._has_rival(names, token.text)):
+                yield token
+
+    def _with_users(self, name: str) -> list[str]:
         names = [name]
         for each in names:
             names += sorted(self._users.get(each, set()) - set(names))
-        for each in names:
-            for token in self._mentions.get(each, ()):
-                is_seen = (token.source, token.start) in self.occurrences
-                is_inside = within is None or within.holds(token.spelling)
-                if is_inside and (not is_seen or (each != name and self._has_rival(names, each))):
-                    yield token
+        return names
 
     def is_element(self, name: Token, rank: int) -> bool:
         """Whether it is written `name[i][j]`, with `rank` subscripts, and is no address."""
@@ -136,15 +150,33 @@ class Census:
             return False  # a macro may take its argument's address
         if _is_declared(file.tokens, at):
             return False
-        if [token.text for token in file.tokens[at + 1 : at + 4]] == ["[", "0", "]"]:
+        if rank > 1 and [token.text for token in file.tokens[at + 1 : at + 4]] == ["[", "0", "]"]:
             return False  # `name[0][i]` may walk across the rows
-        depth = 0
+        depth, following = 0, ""
         for token in file.tokens[at + 1 :]:
-            if not depth and token.text != "[":
+            following = token.text
+            if not depth and following != "[":
                 break
-            depth += (token.text == "[") - (token.text == "]")
+            depth += (following == "[") - (following == "]")
             rank -= not depth
-        return rank <= 0
+        return rank <= 0 and not (self._has_references and self._may_bind(file, at, following))
+
+    def _may_bind(self, file: WrittenFile, at: int, following: str) -> bool:
+        """Whether a reference may be bound to the element, which takes its address unseen."""
+        if following not in (")", ",", ";", ":", "}", ".") and file.tokens[at - 1].text != ")":
+            return False  # it is an operand, or is assigned to
+        start = at
+        while start and file.tokens[start - 1].text not in (";", "}"):
+            start -= 1
+        head = " ".join(token.text for token in file.tokens[start:at])
+        is_argument = file.tokens[at - 1].text in ("(", ",")
+        caller = next(_callers(file.tokens, at), "") if is_argument else ""
+        written = ((self.files[each.source], each) for each in self._mentions.get(caller, ()))
+        return (
+            _BINDS.search(head) is not None
+            or caller in (">", ")")
+            or any(_may_be_declared(own.tokens, own.index(each.start)) for own, each in written)
+        )
 
     def _has_rival(self, related: list[str], macro: str) -> bool:
         """Whether it, or one of the `related` macros under it, has rival definitions."""
@@ -180,6 +212,11 @@ def _is_declared(tokens: list[Token], at: int) -> bool:
     if before == ",":
         return not any(_callers(tokens, at))
     return is_name(before) and before not in ("return", "else", "do")
+
+
+def _may_be_declared(tokens: list[Token], at: int) -> bool:
+    """Of a name that is called: whether this may be its declaration, or a member's name."""
+    return tokens[at - 1].text in ("*", "&", ">", ".", "->", "::") or _is_declared(tokens, at)
 
 
 def _callers(tokens: list[Token], at: int) -> Iterator[str]:
