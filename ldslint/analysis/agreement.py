@@ -23,7 +23,7 @@ from ldslint.base.source import CodeError
 from ldslint.engine.trace import Access
 from ldslint.faults.fault import OVERRUN, RACE, UNSTORED, Fault, Unsettled
 from ldslint.faults.proof import Findings
-from ldslint.languages.protocol import GUESS_SETS, Hole
+from ldslint.languages.protocol import GUESS_SETS, ODD_GUESSES, Hole
 
 _MISFITS = (OVERRUN, UNSTORED)  # a shape that adds these is not the real one
 _OTHER_SUB_GROUPS = (32, 64)
@@ -110,9 +110,14 @@ def agreed_findings(study: Study, chosen: Scenario, holes: Sequence[Hole]) -> Fi
     return findings
 
 
-def guessed_scenarios(study: Study, chosen: Scenario, holes: Sequence[Hole]) -> Iterator[Scenario]:
+def guessed_scenarios(
+    study: Study, chosen: Scenario, holes: Sequence[Hole], *, for_costs: bool = False
+) -> Iterator[Scenario]:
     """The likeliest scenario under each other set of guesses."""
-    for number in range(1, GUESS_SETS) if any(hole.guess for hole in holes) else ():
+    numbers = [*range(1, GUESS_SETS)] if any(hole.guess for hole in holes) else []
+    if for_costs and any(hole.guess and hole.kind != "type" for hole in holes):
+        numbers.append(ODD_GUESSES)
+    for number in numbers:
         with suppress(CodeError):
             build = replace(chosen.build, guesses=number)
             follows_guess = study.stated_size(build)[1] in ("attribute", "hint", "inferred")

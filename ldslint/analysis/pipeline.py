@@ -180,7 +180,8 @@ class _File:
         holes = (
             _own_holes(kernel.source) if trace.accesses and not self._settings.build.side else ()
         )
-        others = cache(lambda: tuple(map(study.trace, guessed_scenarios(study, scenario, holes))))
+        guessed = partial(guessed_scenarios, study, scenario, holes, for_costs=True)
+        others = cache(lambda: tuple(map(study.trace, guessed())))
         work_before = study.work
         findings = self._findings(study, scenario, trace)
         if kernel.skipped:

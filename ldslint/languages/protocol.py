@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from ldslint import ir
 
 GUESS_SETS = 4  # the different sets of guesses that a language makes for undefined names
+# Those are powers of two, which all fall on the banks alike. Costs are also tried in this set.
+ODD_GUESSES = GUESS_SETS
 
 # A "parameter" is one of a template that nothing instantiates.
 HoleKind = Literal[
