@@ -21,6 +21,8 @@ OVERRUN, UNSTORED = "overrun", "unstored"
 EARLY_RETURN = "early return"  # a barrier is missed only by those that it does not wait for
 SPOIL_PROOF = (RACE, DIVERGENCE, DISTURBED_COPY)
 
+IN_SOME_GROUPS = "in some work-groups"  # the condition of a witness that needs a certain group
+
 Happening = Access | Sync | Copy
 
 

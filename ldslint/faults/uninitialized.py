@@ -32,6 +32,7 @@ from ldslint.engine.terms.valuation import Valuation
 from ldslint.engine.trace import Access, Copy, Event, LoopRun, Output, Region, Sync, Trace
 from ldslint.faults.counts import counts_in, ending_inside, id_tests
 from ldslint.faults.fault import (
+    IN_SOME_GROUPS,
     UNSTORED,
     Doubt,
     Fault,
@@ -99,7 +100,7 @@ def _launches(trace: Trace) -> Iterator[_Launch]:
         few = large | dict.fromkeys(ending, _FEW)
         launches.append(_Launch(few, 0, ending_inside(ending), groups=1))
     if any(condition.kinds == GROUP for condition in conditions):
-        launches.append(_Launch(large, _LATE_GROUP, "in some work-groups"))
+        launches.append(_Launch(large, _LATE_GROUP, IN_SOME_GROUPS))
     if trace.is_one_group:
         launches = [launch._replace(groups=1) for launch in launches if not launch.group]
     assumed = Guard(-1, tuple(c for c in trace.assumed if isinstance(c, Term)))

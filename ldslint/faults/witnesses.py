@@ -25,7 +25,7 @@ from ldslint.engine.terms.term import (
 )
 from ldslint.faults import smt
 from ldslint.faults.counts import counts_in, ending_inside
-from ldslint.faults.fault import Witness
+from ldslint.faults.fault import IN_SOME_GROUPS, Witness
 from ldslint.faults.inputs import LARGE, MODEST, Inputs, is_real_test
 from ldslint.faults.launch_sizes import launch_sizes
 from ldslint.faults.query import Party, Pins, Query, Realism
@@ -171,7 +171,7 @@ class WitnessSearch:
             return "when a branch on data goes that way"
         tests = subterms([*inputs.conditions, *inputs.flags], lambda t: bool(t.kinds & GROUP))
         if any(t.op in ("ge", "eq") and t.kinds & GROUP and not t.kinds & ARGUMENT for t in tests):
-            return "in some work-groups"
+            return IN_SOME_GROUPS
         return None
 
 

@@ -33,7 +33,8 @@ def _diagnostic(conflict: Conflict, kernel: KernelAnalysis) -> Diagnostic:
     settings, array_share = kernel.settings, conflict.array_share
     is_small = array_share is not None and 100 * array_share < settings.min_share
     is_minor = is_small or conflict.degree < settings.min_degree
-    notes = [*_evidence(conflict), *filter(None, (_waste(conflict), assumed))]
+    wastes = _waste(conflict), _array_waste(conflict, settings.min_share)
+    notes = [*_evidence(conflict), *filter(None, (*wastes, assumed))]
     details: dict[str, Any] = {
         "degree": conflict.degree,
         "array": cost.site.region.name,
@@ -129,6 +130,14 @@ def _waste(conflict: Conflict) -> str | None:
     )
 
 
+def _array_waste(conflict: Conflict, min_share: float) -> str | None:
+    """Why a conflict that is small by itself is not taken for small."""
+    own, whole = conflict.share, conflict.array_share
+    if own is None or whole is None or not 100 * own < min_share <= 100 * whole:
+        return None
+    return f"all the conflicts of `{conflict.cost.site.region.name}` waste {percent_text(whole)}"
+
+
 def _help(conflict: Conflict) -> str:
     """It names no layout: only one that was costed on all the array's accesses may be named."""
     if conflict.pitches and (best := conflict.pitches.advice):
@@ -168,7 +177,8 @@ separate arrays. `ldslint explain FILE:LINE` shows which lane hits which bank.
   and 0 where `--min-degree` is set. A conflict in a loop of unknown length is compared with that
   loop alone, and one outside a loop that grows with an argument counts as small.
 - A row pitch is an argument. The note lists the values that conflict.
-- The degree changes with a macro or a type that had to be guessed.
+- The degree changes with a macro or a type that had to be guessed. Sizes are tried larger, smaller
+  and odd.
 
 ## What is not reported
 

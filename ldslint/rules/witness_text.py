@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from ldslint.base.diagnostics import Diagnostic, Place, Related, Severity
 from ldslint.engine.trace import Access, Copy, Region, Sync
-from ldslint.faults.fault import RACE, Fault, Step, span_of
+from ldslint.faults.fault import IN_SOME_GROUPS, RACE, Fault, Step, span_of
 from ldslint.ir.types import Array
 from ldslint.rules.causes import Cause
 from ldslint.rules.phrases import item_text
@@ -141,6 +141,8 @@ def diagnostic(cause: Cause, message: str, advice: str, *notes: str) -> Diagnost
             *notes,
             f"if the host rules that out, add `// ldslint: assume {witness.ruled_out_by}`",
         )
+    if witness.condition == IN_SOME_GROUPS and not fault.trace.launch.num_groups:
+        advice += "; if the host launches no such group, state how many with `--num-groups`"
     severity: Severity = "warning" if witness.condition else rule.severity
     if all(each.is_discarded for each in cause.members):
         severity, notes = "note", (*notes, "the work-items that race do not use what they load")

@@ -89,6 +89,22 @@ def test_full_folds_conflicts_under_the_costliest(show):
     assert "3 warnings" in text
 
 
+def test_full_shows_the_conflict_with_the_largest_share(show):
+    def conflict(row, wasted, share):
+        details = {"array": "a", "wasted_cycles": wasted, "share": share, "degree": 4}
+        return Diagnostic("bank-conflict", "warning", "m", place(row, 1, 2), "k", details=details)
+
+    assert "--> t.cl:2" in show("full", conflict(1, 900, 0.001), conflict(2, 60, 0.3))
+
+
+def test_full_says_a_label_once_for_a_line(show):
+    related = tuple(Related(place(1, at, at + 4), "the other access") for at in (1, 8))
+    text = show(
+        "full", replace(RACE, place=place(2, 1, 2), related=related), source="a[0] + a[1]\nb"
+    )
+    assert text.count("the other access") == 1 and "| ----   ---- the other access" in text
+
+
 def test_full_folds_assumptions_by_missing_name(show):
     def note(filename, name):
         missing = [{"name": name, "kind": "macro", "guess": "16", "option": f"-D {name}=..."}]

@@ -80,6 +80,11 @@ def test_a_conflict_that_rests_on_a_guess_is_a_note(cli):
     assert found["severity"] == "warning"
 
 
+def test_a_conflict_that_every_power_of_two_has_still_rests_on_the_guess(cli):
+    (found,) = findings(cli, kernel("__local int a[N]; a[N * (lid % 4)] = 1;"), "bank-conflict")
+    assert found["severity"] == "note" and found["details"]["guessed"] == ["N"]
+
+
 @pytest.mark.parametrize("row", ["lid", "(uint)lid", "get_local_id(0)"])
 def test_a_pitch_from_an_argument_gets_the_values_that_conflict(cli, row):
     source = kernel(f"a[{row} * pitch + y] = 1;", "32,2", "__local int *a, int pitch")
@@ -215,3 +220,11 @@ def test_the_advised_pitch_keeps_a_cast_aligned(cli):
     found = findings(cli, source, "bank-conflict")[0]
     assert "`pitch % 32` is 4, 12, 20 or 28" in found["help"]
     assert any(note.startswith("a misaligned access when") for note in found["notes"])
+
+
+def test_a_small_conflict_that_blocks_names_the_share_of_its_array(cli):
+    body = "a[4 * lid] = 1;\nfor (int i = 0; i < n; i++) a[32 * lid + i] = 1;"
+    small, large = findings(cli, kernel(body, "64", "__local int *a, int n"), "bank-conflict")
+    assert small["severity"] == "warning"
+    assert any(note.startswith("all the conflicts of `a` waste") for note in small["notes"])
+    assert not any(note.startswith("all the conflicts") for note in large["notes"])

@@ -40,9 +40,15 @@ def fold_conflicts(diagnostics: Sequence[Diagnostic]) -> list[Fold]:
     folds = []
     for group in groups.values():
         # Severity leads here, so that a note never stands for a conflict that blocks.
-        worst = min(group, key=lambda each: (-RANK[each.severity], gravity_order(each)))
+        worst = min(group, key=lambda d: (-RANK[d.severity], -_share(d), gravity_order(d)))
         folds.append(Fold(worst, [other for other in group if other is not worst]))
     return folds
+
+
+def _share(diagnostic: Diagnostic) -> float:
+    """Unlike a count of cycles, it gives a loop of unknown length its weight."""
+    share: float | None = diagnostic.details.get("share")
+    return float(diagnostic.severity != "note") if share is None else share
 
 
 def fold_missing(diagnostics: Sequence[Diagnostic]) -> tuple[list[Diagnostic], list[MissingName]]:

@@ -71,18 +71,35 @@ class _Page(NamedTuple):
 
     def _marked_lines(self, marks: Sequence[_Mark], margin: str) -> Iterator[str]:
         last_row, last_text = 0, ""
-        for mark in marks:
+        for mark, text, indent in self._drawn(marks):
             row = mark.place.location.row
-            text, indent, length = excerpt(self.texts.line(mark.place.filename, row), mark.place)
             if 0 < last_row < row - 1:
                 yield self._framed("...")
             if (row, text) != (last_row, last_text):
                 yield self._framed(f"{row:>{len(margin)}} |", text)
             last_row, last_text = row, text
             room = _COLUMNS - len(f"{margin} | ")
-            for start, part in _underlined(mark, indent, length, room):
+            for start, part in _underlined(mark, indent, room):
                 painted = paint(part, mark.style, self.color)
                 yield f"{self._framed(margin + ' |')} {' ' * start}{painted}"
+
+    def _drawn(self, marks: Sequence[_Mark]) -> list[tuple[_Mark, str, int]]:
+        """Each with its text and indent. Neighbours that say the same share one underline."""
+        drawn: list[tuple[_Mark, str, int]] = []
+        for mark in marks:
+            row = mark.place.location.row
+            text, indent, length = excerpt(self.texts.line(mark.place.filename, row), mark.place)
+            mark = mark._replace(underline=mark.underline * length)
+            if drawn:
+                last, last_text, start = drawn[-1]
+                gap = indent - start - len(last.underline)
+                is_alike = (last.label, last.style) == (mark.label, mark.style)
+                if is_alike and (last.place.location.row, last_text) == (row, text) and gap >= 0:
+                    mark = last._replace(underline=last.underline + " " * gap + mark.underline)
+                    indent = start
+                    drawn.pop()
+            drawn.append((mark, text, indent))
+        return drawn
 
     def _title(self, diagnostic: Diagnostic, message: str) -> str:
         kind = paint(f"{diagnostic.severity}[{diagnostic.code}]", diagnostic.severity, self.color)
@@ -92,10 +109,10 @@ class _Page(NamedTuple):
         return f"{paint(frame, 'frame', self.color)} {printable(text)}".rstrip()
 
 
-def _underlined(mark: _Mark, indent: int, length: int, room: int) -> list[tuple[int, str]]:
+def _underlined(mark: _Mark, indent: int, room: int) -> list[tuple[int, str]]:
     """Each line with its indent. A label that has no room beside the underline goes below it."""
-    underline, label = mark.underline * length, printable(mark.label)
-    if indent + length + len(f" {label}") <= room or not label:
+    underline, label = mark.underline, printable(mark.label)
+    if indent + len(f"{underline} {label}") <= room or not label:
         return [(indent, f"{underline} {label}".rstrip())]
     lines = wrap(label, room, break_long_words=False, break_on_hyphens=False)
     start = max(min(indent, room - max(map(len, lines))), 0)
