@@ -53,6 +53,17 @@ def test_an_undefined_type_that_indexes_is_an_integer(cli, write):
 
 
 @needs_oclgrind
+def test_sub_groups_and_halves_have_stand_ins(cli, write):
+    body = (
+        "half h = g[x].x * 0.5f; a[get_sub_group_local_id()] = sub_group_reduce_add(x) + h;"
+        " g[x].x = a[31 - x];"
+    )
+    write("k.cl", "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + kernel(body))
+    text = judged(cli("reproduce", "k.cl:5", "-o", "out"))
+    assert "data race" in text and "FATAL" not in text
+
+
+@needs_oclgrind
 def test_a_header_needs_its_program(cli, write):
     write("inc/flip.h", f"#pragma once\n#ifdef NEVER\n#include <absent.h>\n#endif\n{HELPER}")
     write("k.cl", caller("k", "flip.h"))

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from itertools import chain
 
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
 from ldslint.app.checker import check_file
 from ldslint.app.config.resolved import FileConfig
+from ldslint.app.reproduction.simulation import MOST_SPELLED
 from ldslint.base import limits
 from ldslint.base.settings import UsageError
 from ldslint.base.source import SourceFile
@@ -15,8 +17,13 @@ from ldslint.faults.concrete.launches import Runs
 from ldslint.faults.concrete.matching import sign_of
 from ldslint.faults.fault import OVERRUN, Fault, span_of
 from ldslint.rules.causes import rule_of
+from ldslint.runner.inputs import DataKind
 from ldslint.runner.record import Run
+from ldslint.runner.stores import PAGE, Buffer
 
+# Such data seldom takes an index out of range, of which Oclgrind would complain first.
+_CALM: tuple[DataKind, ...] = ("small", "zero")
+_ALIGNED = 16  # for arguments that may be offsets in bytes
 _SHORT = 5000  # steps, which Oclgrind gets through in seconds
 
 
@@ -47,20 +54,23 @@ def finding_at(
     analysis, kernel, fault = min(
         found, key=lambda each: (span_of(each[2].event).location.row != row, not each[2].replay)
     )
-    return analysis, kernel, fault, _shortest_run(fault)
-
-
-def _shortest_run(fault: Fault) -> Run:
-    """Oclgrind runs a kernel to its end, and so needs all the memory that a whole run touches."""
     runs = Runs(fault.trace)
+    run = _shortest_run(fault, runs)
+    if kernel.local_size_from == "inferred":
+        run = _in_smaller_group(fault, run, runs)
+    return analysis, kernel, fault, run
+
+
+def _shortest_run(fault: Fault, runs: Runs) -> Run:
+    """Oclgrind runs a kernel to its end, and so needs all the memory that a whole run touches."""
     witnessed = fault.replay.inputs if fault.replay else runs.of_witness(fault.witness, 2)
     best = runs.run(witnessed, steps=limits.STEPS_PER_LONG_RUN)
-    for inputs in chain(runs.brief(), runs.ordinary()):
-        if (
-            best.steps < _SHORT
-            and not best.stopped
-            and len(best.overruns) <= (fault.kind == OVERRUN)
-        ):
+    if not sign_of(fault, best) and _is_awkward(best):  # Oclgrind may get further than a run does.
+        best = runs.run(runs.of_witness(fault.witness, _ALIGNED), steps=limits.STEPS_PER_LONG_RUN)
+    calm = (replace(witnessed, data=data) for data in _CALM)
+    for inputs in chain(calm, runs.brief(), runs.ordinary()):
+        is_clean = not best.stopped and len(best.overruns) <= (fault.kind == OVERRUN)
+        if best.steps < _SHORT and is_clean and not _is_awkward(best):
             break
         run = runs.run(inputs)
         if sign_of(fault, run) and _rank(run) < _rank(best):
@@ -68,5 +78,25 @@ def _shortest_run(fault: Fault) -> Run:
     return best
 
 
-def _rank(run: Run) -> tuple[bool, int, int]:
-    return run.stopped is not None, len(run.overruns) + len(run.divergences), run.steps
+def _in_smaller_group(fault: Fault, run: Run, runs: Runs) -> Run:
+    """Oclgrind reports a race for each pair of work-items, so other races can bury this one."""
+    width, height, depth = run.inputs.local_size
+    if width > 2 and any(race is not sign_of(fault, run) for race in run.races):
+        smaller = runs.run(replace(run.inputs, local_size=(width // 2, height, depth)))
+        if sign_of(fault, smaller) and _rank(smaller) <= _rank(run):
+            return _in_smaller_group(fault, smaller, runs)
+    return run
+
+
+def _rank(run: Run) -> tuple[bool, bool, int, bool, int]:
+    faults, is_calm = len(run.overruns) + len(run.divergences), run.inputs.data in _CALM
+    return _is_awkward(run), run.stopped is not None, faults, not is_calm, run.steps
+
+
+def _is_awkward(run: Run) -> bool:
+    """Whether it reaches further into a buffer than can be written out, or is misaligned there."""
+    buffers = (store for store in run.stores if isinstance(store, Buffer))
+    if any(page * PAGE > MOST_SPELLED for each in buffers for page in each.pages):
+        return True
+    touches = (touch for touch in run.touches if isinstance(touch.store, Buffer))
+    return any((t.offsets % t.type.align).any() for t in touches)

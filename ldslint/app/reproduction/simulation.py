@@ -11,6 +11,7 @@ import numpy as np
 
 from ldslint import ir
 from ldslint.analysis.results import FileAnalysis, KernelAnalysis
+from ldslint.app.reproduction.stand_ins import is_image, stand_ins, widens_halves
 from ldslint.base.settings import UsageError
 from ldslint.base.source import FILLER
 from ldslint.faults.fault import UNSTORED, Fault
@@ -25,11 +26,9 @@ from ldslint.runner.stores import PAGE, Buffer, Local
 from ldslint.runner.values import dtype_of, to_bytes
 
 MARK = "written by `ldslint reproduce`"
-_MOST_SPELLED = 1 << 22  # bytes of a buffer; a longer one just counts up
+MOST_SPELLED = 1 << 22  # bytes of a buffer; a longer one just counts up
 _LONGEST = 1 << 30
-_IMAGE_KINDS = "1d", "1d_array", "1d_buffer", "2d", "2d_array", "3d"
 _ON_INTEGERS = "%", "&", "|", "^", "<<", ">>"
-_IMAGE_SIDE = 64
 _NAMES = {"i1": "char", "i2": "short", "i4": "int", "i8": "long", "f4": "float", "f8": "double"}
 
 
@@ -43,13 +42,15 @@ def reproduction_of(
 ) -> Reproduction:
     """Raises `UsageError` if Oclgrind cannot be given the kernel's arguments."""
     function, size = fault.trace.kernel, " ".join(map(str, run.inputs.local_size))
+    code = program_of(analysis).preprocessed.flattened
+    room = 1 + widens_halves(code)
     script = [f"# This file was {MARK}.", "kernel.cl", function.name, size, size]
     for parameter, value in zip(function.parameters, run.arguments, strict=True):
-        script += ["", f"# {parameter.name}", _argument(parameter, value, run)]
+        script += ["", f"# {parameter.name}", _argument(parameter, value, run, room)]
     program = [f"// This file was {MARK}, to show a {rule_of(fault).name}."]
     program += [*_macros(analysis, kernel, run.inputs), *_one_group(run.inputs)]
-    program += _images_as_numbers() if any(map(_is_image, function.parameters)) else ()
-    program += ["#pragma clang optimize off", program_of(analysis).preprocessed.flattened]
+    program += stand_ins(function, code, run.inputs)
+    program += ["#pragma clang optimize off", code]
     text = re.sub(r"\n\s*\n(?:\s*\n)+", "\n\n", "\n".join(program).replace(FILLER, ""))
     check = "--uninitialized" if fault.kind == UNSTORED else "--data-races"
     files = {"kernel.cl": text + "\n", "run.sim": "\n".join(script) + "\n"}
@@ -103,48 +104,31 @@ def _one_group(inputs: Inputs) -> Iterator[str]:
         yield "#define get_global_size(d) (get_num_groups(d) * get_local_size(d))"
 
 
-def _is_image(parameter: ir.Variable) -> bool:
-    of = parameter.type
-    return isinstance(of, types.Opaque) and of.name.startswith(("image", "sampler"))
-
-
-def _images_as_numbers() -> Iterator[str]:
-    """`oclgrind-kernel` cannot pass an image, so each work-item reads a value of its own."""
-    yield from (f"#define image{kind}_t uint" for kind in _IMAGE_KINDS)
-    yield "#define sampler_t uint"
-    for access in ("read_only", "write_only", "read_write"):
-        yield from (f"#define {prefix}{access}" for prefix in ("", "__"))
-    value = "1 + (get_local_id(0) + 7 * get_local_id(1)) % 63"
-    for suffix, pixel in ("f", "float"), ("h", "half"), ("i", "int"), ("ui", "uint"):
-        yield f"#define read_image{suffix}(...) (__VA_ARGS__, ({pixel}4)(({pixel})({value})))"
-        yield f"#define write_image{suffix}(...) ((void)(__VA_ARGS__))"
-    for extent in ("width", "height", "depth", "array_size"):
-        yield f"#define get_image_{extent}(image) {_IMAGE_SIDE}"
-    yield f"#define get_image_dim(image) ((int2)({_IMAGE_SIDE}))"
-
-
-def _argument(parameter: ir.Variable, value: Array, run: Run) -> str:
+def _argument(parameter: ir.Variable, value: Array, run: Run, room: int) -> str:
+    """`room` is the factor by which elements may have grown."""
     of = parameter.type
     store = next((each for each in run.stores if each.variable is parameter), None)
     if isinstance(store, Local):
         # Oclgrind asks for a type if the argument's own is a typedef.
-        return f"<size={store.size or max(store.extent, PAGE)} char>"
+        return f"<size={room * (store.size or max(store.extent, PAGE))} char>"
     if isinstance(store, Buffer):
-        return _buffer(store)
-    if _is_image(parameter):
+        return _buffer(store, room)
+    if is_image(parameter):
         return "<size=4 uint>\n0"
     if isinstance(of, types.Opaque) and not of.guessed:
         raise UsageError(
             f"`{parameter.name}` is an `{of.name}`, which `oclgrind-kernel` cannot pass"
         )
+    if room > 1 and dtype_of(of) == np.float16:
+        return _spelled(to_bytes(value.astype(np.float32))[0], types.FLOAT)
     return _spelled(np.resize(to_bytes(value)[0], of.size), of)
 
 
-def _buffer(buffer: Buffer) -> str:
-    pages = max(0, *buffer.pages, 0) + 1
+def _buffer(buffer: Buffer, room: int) -> str:
+    pages = room * (max(0, *buffer.pages, 0) + 1)
     if pages * PAGE > _LONGEST:
         raise UsageError(f"the run reaches too far into `{buffer.variable.name}` to be written out")
-    if pages * PAGE > _MOST_SPELLED:
+    if pages * PAGE > MOST_SPELLED:
         return f"<size={pages * PAGE} uint range=0:1:{pages * PAGE // 4 - 1}>"
     return _spelled(buffer.contents(np.arange(pages)).ravel(), buffer.element)
 
