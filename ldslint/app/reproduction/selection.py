@@ -65,8 +65,10 @@ def _shortest_run(fault: Fault, runs: Runs) -> Run:
     """Oclgrind runs a kernel to its end, and so needs all the memory that a whole run touches."""
     witnessed = fault.replay.inputs if fault.replay else runs.of_witness(fault.witness, 2)
     best = runs.run(witnessed, steps=limits.STEPS_PER_LONG_RUN)
-    if not sign_of(fault, best) and _is_awkward(best):  # Oclgrind may get further than a run does.
-        best = runs.run(runs.of_witness(fault.witness, _ALIGNED), steps=limits.STEPS_PER_LONG_RUN)
+    if _is_awkward(best):
+        run = runs.run(runs.of_witness(fault.witness, _ALIGNED), steps=limits.STEPS_PER_LONG_RUN)
+        # A fault that needs no data is there even if a run ends before it.
+        best = run if sign_of(fault, run) or fault.replay is None else best
     calm = (replace(witnessed, data=data) for data in _CALM)
     for inputs in chain(calm, runs.brief(), runs.ordinary()):
         is_clean = not best.stopped and len(best.overruns) <= (fault.kind == OVERRUN)
