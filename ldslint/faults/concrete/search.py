@@ -204,15 +204,16 @@ class Search:
 
     def _rests_on_places_from_data(self, race: Collision, run: Run) -> bool:
         # A branch on data is ordinary, unless it is what picks the one that stores.
-        is_strict = (
-            race.later.store.space is not Space.LOCAL or race.earlier.deed == race.later.deed
-        )
+        is_local = race.later.store.space is Space.LOCAL
+        is_strict = not is_local or race.earlier.deed == race.later.deed
+        # Equal ranks take two. A host cannot keep a rank away from places that the ids decide.
+        are_enough = all if is_local else any
         first = self._sites(run)
         differs = first.is_made_otherwise if is_strict else first.goes_elsewhere
         for data in _OTHER_DATA:
             other = replace(run.inputs, data=data, seed=run.inputs.seed + 1, seeks_races=False)
             second = self._sites(self._runs.run(other, steps=run.steps))
-            if differs(race.earlier, second) or differs(race.later, second):
+            if are_enough(differs(touch, second) for touch in (race.earlier, race.later)):
                 return True
         return False
 
