@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
 _MOST_LEVELS = 66
 _MOST_EVEN_STEPS = 32  # of a loop that moves at a steady pace, between close bounds
-_MOST_STEPS, _MOST_TERMS = 60_000, 15_000
+_MOST_STEPS, _MOST_TERMS = 60_000, 40_000
 
 
 class Tree:
