@@ -107,7 +107,7 @@ def cores(bench: Bench) -> Iterator[Figure]:
 
 
 def copies_of_cases(bench: Bench, count: int) -> Path:
-    """A folder with so many files, no two alike."""
-    for number, case in enumerate(islice(cycle(CASES), count)):
+    """A folder with so many files, no two alike. Folders of any size have the same mix."""
+    for number, case in enumerate(islice(cycle(CASES[::2][:30]), count)):
         path = bench.write(f"{count}/{number}.cl", f"{case.read_text()}// copy {number}\n")
     return path.parent

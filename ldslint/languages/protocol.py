@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 from ldslint.base.settings import BuildOptions, HostFacts
 from ldslint.base.source import CodeError, SourceFile, Span
-from ldslint.ir.types import Space
 
 if TYPE_CHECKING:
     from ldslint import ir
+    from ldslint.ir.types import Space
 
 GUESS_SETS = 4  # the different sets of guesses that a language makes for undefined names
 # Those are powers of two, which all fall on the banks alike. Costs are also tried in this set.
@@ -75,7 +75,8 @@ class Words(NamedTuple):
     terms: tuple[tuple[str, str], ...] = ()  # patterns of ldslint's own words, and its words
 
     def flag_for(self, space: Space) -> str:
-        return self.local_fence if space is Space.LOCAL else self.global_fence
+        # By its value, so that a run from the cache need not load the IR.
+        return self.local_fence if space.value == "local" else self.global_fence
 
     def say(self, text: str) -> str:
         """With its own word for "work-item" and the like. Quoted code stays as it is."""

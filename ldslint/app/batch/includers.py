@@ -21,7 +21,7 @@ from ldslint.base.diagnostics import Diagnostic
 from ldslint.base.paths import absolute, portable_path
 from ldslint.base.project import files_by_name, project_root
 from ldslint.base.settings import BuildOptions, UsageError
-from ldslint.base.source import SourceError, SourceFile, read_source
+from ldslint.base.source import FILLER, SourceError, SourceFile, read_source
 from ldslint.languages.suffixes import may_hold_kernels
 
 # A macro can stand for a header only if it is one word, or has a word with a suffix.
@@ -134,10 +134,12 @@ def _mentioning(index: _Index, paths: Iterable[str]) -> set[str]:
 
 def _headers_of(main: SourceFile, build: BuildOptions, through: set[object]) -> Iterator[str]:
     """Only the headers in `through` are read for more."""
+    forced = [(name, os.curdir, False) for name in (*build.macro_files, *build.includes)]
+    if not (forced or build.prelude or "include" in _SPLICE.sub("", main.code).replace(FILLER, "")):
+        return
     from ldslint.languages.cfamily.includes import Headers
 
     headers = Headers(main, build)
-    forced = [(name, os.curdir, False) for name in (*build.macro_files, *build.includes)]
     pending, seen = [*forced, *_includes_in(main)], {main.name}
     while pending:
         name, beside, is_angled = pending.pop()
