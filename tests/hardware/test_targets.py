@@ -133,9 +133,9 @@ def test_lockstep_code_breaks_where_lanes_are_scheduled_apart(check, write):
         }""",
     )
     (found,) = check("--select", "lockstep-assumption").json()["diagnostics"]
-    assert found["details"]["breaks_on"] == sorted(
+    assert found["details"]["breaks_on"] == [
         f"sm_{n}" for n in (70, 75, 80, 86, 87, 88, 89, 90, 100, 110, 120)
-    )
+    ]
 
 
 def test_a_target_file_is_read_like_a_configuration(cli, write):
