@@ -157,8 +157,8 @@ def _under_other_sizes(study: Study, chosen: Scenario, shapes: Shapes, own: Find
         if _has_misfit(faults) and not _has_misfit(own.faults):
             continue
         found[rival] = faults
-        is_settled = own.doubts and not _common(own, {chosen: own.faults, rival: faults})
-        if is_settled and study.work > limits.WORK_FOR_NOTES:
+        may_stop = own.doubts and study.work > limits.WORK_FOR_NOTES
+        if may_stop and not _common(own, {chosen: own.faults, rival: faults}):
             break  # It is undecided, and no fault is left to confirm.
 
     def words(having: Sequence[Scenario], without: Sequence[Scenario]) -> str:

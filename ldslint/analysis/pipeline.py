@@ -196,8 +196,10 @@ class _File:
             kernel = replace(kernel, may_use_group=sides.uses_group)
         one_of_a_kind = {each.fault.kind: each for each in reversed(findings.unsettled)}
         findings = replace(findings, unsettled=tuple(one_of_a_kind.values()))
-        kernel = replace(kernel, findings=findings, under_other_guesses=others)
-        kernel = replace(kernel, examination_work=study.work - work_before)
+        work = study.work - work_before
+        kernel = replace(
+            kernel, findings=findings, under_other_guesses=others, examination_work=work
+        )
         return self._with_extras(kernel, study, scenario)
 
     def _traced(self, source: KernelSource) -> KernelAnalysis:

@@ -57,8 +57,9 @@ def global_leads(trace: Trace) -> Iterator[tuple[Access, Access]]:
                     yield a, b
             elif a.site.op == "load" and b.site.op == "store" and taken[b.site] == 1:
                 # A general iteration is traced once, but its store comes before the next load.
-                if set(a.general_loops) & set(b.general_loops):
-                    yield from [(b, a)] * _may_meet(trace, b, a, stored, has_barrier=False)
+                shares_loop = not set(a.general_loops).isdisjoint(b.general_loops)
+                if shares_loop and _may_meet(trace, b, a, stored, has_barrier=False):
+                    yield b, a
 
 
 def _lies_between(indexes: list[int], a: Access, b: Access) -> bool:

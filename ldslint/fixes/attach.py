@@ -44,9 +44,9 @@ def with_fixes(
             is_served = partial(_has_safe_fix, own if needs_one and means == "layout" else ())
             own = [d for d in own if not attached.get(id(d), d).fix]
             own, declined = [d for d in own if load_rule(d.code).fixed_by == means], trials.declined
-            for remedy in (
-                find(own, analysis, kernel, trials) if own and not is_served(attached) else ()
-            ):
+            if not own or is_served(attached):
+                continue
+            for remedy in find(own, analysis, kernel, trials):
                 attached |= {id(d): remedy.attached(d, analysis, kernel) for d in remedy.answers}
                 if is_served(attached):
                     break

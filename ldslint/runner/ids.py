@@ -6,6 +6,7 @@ from math import prod
 
 import numpy as np
 
+from ldslint.base.rounding import divide_up
 from ldslint.base.settings import rank_of
 from ldslint.ir.intrinsics import Axial, Plain
 from ldslint.runner.inputs import Array, Inputs
@@ -46,6 +47,6 @@ def plain(inputs: Inputs, what: Plain) -> Array:
         "sub_group_local_id": items % width,
         "sub_group_size": np.minimum(inputs.items - items // width * width, width),
         "max_sub_group_size": min(width, inputs.items),
-        "num_sub_groups": -(-inputs.items // width),
+        "num_sub_groups": divide_up(inputs.items, width),
     }
     return np.atleast_1d(numbers[what])

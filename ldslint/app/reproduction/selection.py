@@ -83,7 +83,8 @@ def _shortest_run(fault: Fault, runs: Runs) -> Run:
 def _in_smaller_group(fault: Fault, run: Run, runs: Runs) -> Run:
     """Oclgrind reports a race for each pair of work-items, so other races can bury this one."""
     width, height, depth = run.inputs.local_size
-    if width > 2 and any(race is not sign_of(fault, run) for race in run.races):
+    sign = sign_of(fault, run)
+    if width > 2 and any(race is not sign for race in run.races):
         smaller = runs.run(replace(run.inputs, local_size=(width // 2, height, depth)))
         if sign_of(fault, smaller) and _rank(smaller) <= _rank(run):
             return _in_smaller_group(fault, smaller, runs)

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 
 from ldslint import ir
+from ldslint.base.rounding import divide_up
 from ldslint.ir import types
 from ldslint.runner.inputs import Inputs
 
@@ -59,7 +60,7 @@ def _sub_groups(text: str, inputs: Inputs) -> Iterator[str]:
     left = f"{inputs.items}u - get_sub_group_id() * {size}u"
     yield f"#define get_sub_group_size() min({size}u, {left})"
     yield f"#define get_max_sub_group_size() {size}u"
-    yield f"#define get_num_sub_groups() {-(-inputs.items // size)}u"
+    yield f"#define get_num_sub_groups() {divide_up(inputs.items, size)}u"
     yield "#define sub_group_barrier(flags, ...) mem_fence(flags)"
     for name in sorted(set(_EXCHANGES.findall(text))):
         if not re.search(rf"define\s+{name}\b|\b(?!return\b)\w+\s+{name}\s*\(", text):
